@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The plugin must match the Clang that loads it, and that Clang builds the device library.
+if(NOT DEFINED CMAKE_CXX_COMPILER)
+  set(CMAKE_C_COMPILER clang-22)
+  set(CMAKE_CXX_COMPILER clang++-22)
+endif()
+project(Falx VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "SYCL 2020 as a Clang plugin")
+
+option(FALX_BUILD_TESTS "Build the unit tests and configure lit" ON)
+option(FALX_WARNINGS_AS_ERRORS "Build with -Werror" OFF)
+
+include(cmake/BuildSettings.cmake)
+
+foreach(part runtime device-compiler integration-header-gen clang-plugin tools)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
+
+if(FALX_BUILD_TESTS)
+  add_subdirectory(unittests)
+  add_subdirectory(test/lit)
+endif()

@@ -1,0 +1,49 @@
+// What each target's folder provides to the shared pipeline.
+#pragma once
+
+#include "device-compiler/Compiler.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace falx::compiler {
+
+struct Kernel {
+  llvm::Function *Entry = nullptr;
+  KernelTraits Traits;
+  /// The pipeline sets UsesLog and UsesConstants, and the target fills in the rest.
+  format::KernelFacts Facts;
+};
+
+/// Kernel IR, still with AMD's triple and address spaces, that holds only the wanted kernels.
+/// Imports are linked, constants folded, and the functions that all targets share (complex
+/// arithmetic, assert) defined. Builtins and the C maths library are left to the target.
+struct Unit {
+  llvm::Module &M;
+  std::vector<Kernel> Kernels;
+  Target For;
+  Options Choices;
+};
+
+struct TargetCode {
+  std::string Payload;
+  /// See format::key::Features.
+  std::string Features;
+};
+
+class TargetCompiler {
+public:
+  virtual ~TargetCompiler() = default;
+
+  virtual bool hasSubGroupSize(llvm::StringRef Arch, unsigned Size) const = 0;
+
+  /// Consumes the module. Each kernel's exported symbol is its name.
+  virtual llvm::Expected<TargetCode> compile(Unit &Work) const = 0;
+};
+
+const TargetCompiler &amdCompiler();
+const TargetCompiler &nvidiaCompiler();
+const TargetCompiler &cpuCompiler();
+
+} // namespace falx::compiler

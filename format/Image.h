@@ -1,0 +1,63 @@
+// What the device compiler writes into an image and the runtime reads from it.
+//
+// An image is an LLVM offload binary with one entry: a payload and a map of strings. This folder
+// is shared by the compiler and the runtime, so it includes nothing of LLVM.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace falx::format {
+
+inline constexpr unsigned ImageVersion = 1;
+
+/// The keys of an image's strings.
+namespace key {
+/// ImageVersion in decimal.
+inline constexpr std::string_view Version = "falx.version";
+/// One of the triples below.
+inline constexpr std::string_view Triple = "triple";
+/// An AMD target ID ("gfx90a:xnack-"), "sm_90", or an x86 CPU. Empty for kernel IR.
+inline constexpr std::string_view Arch = "arch";
+/// CPU images only: the instruction set extensions that the code needs, as "avx2,fma".
+inline constexpr std::string_view Features = "falx.features";
+/// XXH3-64 of the whole image, in 16 hexadecimal digits, taken with these digits all '0'.
+inline constexpr std::string_view Checksum = "falx.checksum";
+/// A line for each kernel: its name, then the fields of KernelFacts in decimal, split by spaces.
+/// Kernel IR lists names alone.
+inline constexpr std::string_view Kernels = "falx.kernels";
+/// Kernel IR only, a name a line: the SYCL_EXTERNAL functions that it defines, those that it
+/// calls without defining, and the specialization constants that it reads.
+inline constexpr std::string_view Exports = "falx.exports";
+inline constexpr std::string_view Imports = "falx.imports";
+inline constexpr std::string_view Constants = "falx.constants";
+} // namespace key
+
+/// The payloads: bitcode, a code object, PTX text ending in NUL, and an ELF shared object.
+inline constexpr std::string_view KernelIrTriple = "falx-ir";
+inline constexpr std::string_view AmdTriple = "amdgcn-amd-amdhsa";
+inline constexpr std::string_view NvidiaTriple = "nvptx64-nvidia-cuda";
+inline constexpr std::string_view CpuTriple = "x86_64-unknown-linux-gnu";
+
+enum KernelFlag : std::uint32_t {
+  /// The kernel calls __falx_log, so a launch must give it Grid::Log.
+  UsesLog = 1,
+  /// The code holds the default of some specialization constant, or the value it was built with.
+  UsesConstants = 2,
+  /// GPUs only: the entry takes the address of a copy of the argument in device memory.
+  IndirectArgument = 4,
+};
+
+/// What a launch must know about one compiled kernel. Fields are only ever appended.
+struct KernelFacts {
+  std::uint32_t Flags = 0;
+  std::uint32_t SubGroupSize = 1;
+  /// Local memory that the kernel uses besides its local accessors.
+  std::uint32_t StaticLocalBytes = 0;
+  /// Private memory of one work-item that does not live in registers.
+  std::uint32_t PrivateBytes = 0;
+  /// GPU range kernels: a group of n threads along axis 0 covers n times this many items.
+  std::uint32_t ItemsPerThread = 1;
+};
+
+} // namespace falx::format

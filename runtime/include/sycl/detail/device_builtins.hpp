@@ -1,0 +1,107 @@
+// The functions through which kernel IR reaches the device. Each target lowers all of them.
+//
+// Stored objects hold kernel IR, so a builtin never changes its meaning. Axis 0 is the one that
+// varies fastest, which is the last SYCL dimension. Unused axes have size 1 and id 0. Arguments
+// marked "constant" are constants once the kernel is inlined.
+//
+// Kernel IR also uses LLVM's atomic instructions with AMD's scopes, LLVM's generic intrinsics and
+// the C maths library. The host pass sees these declarations but has no definitions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __SYCL_DEVICE_ONLY__
+/// A builtin's value in a kernel, and `on_host` in the host pass.
+#define FALX_DEVICE_OR(builtin, on_host) builtin
+#else
+#define FALX_DEVICE_OR(builtin, on_host) on_host
+#endif
+
+namespace sycl::detail {
+
+/// The work-items that take part in a collective.
+enum class team : unsigned { sub_group, work_group };
+
+/// `min` and `max` are signed, unsigned or floating-point as the operand is.
+enum class combiner : unsigned { add, multiply, min, max, bit_and, bit_or, bit_xor };
+
+/// An exclusive scan gives the first work-item the combiner's identity.
+enum class collective : unsigned { reduce, inclusive_scan, exclusive_scan };
+
+enum class memory_space : unsigned { global, local, private_ };
+
+/// Approximations with the accuracy of the device's own instruction.
+enum class native_function : unsigned { sin, cos, exp2, log2, recip, sqrt, rsqrt };
+
+/// The alignment of __falx_local_memory().
+inline constexpr std::size_t local_memory_alignment = 256;
+
+extern "C" {
+
+// Valid in every kernel. `axis` is constant. The global id does not include the offset.
+[[gnu::const]] std::size_t __falx_global_id(unsigned axis) noexcept;
+[[gnu::const]] std::size_t __falx_global_size(unsigned axis) noexcept;
+[[gnu::const]] std::size_t __falx_global_offset(unsigned axis) noexcept;
+
+// Valid in nd-range kernels.
+[[gnu::const]] std::size_t __falx_group_id(unsigned axis) noexcept;
+[[gnu::const]] std::size_t __falx_group_count(unsigned axis) noexcept;
+[[gnu::const]] unsigned __falx_local_id(unsigned axis) noexcept;
+[[gnu::const]] unsigned __falx_group_size(unsigned axis) noexcept;
+
+// A sub-group is a run of consecutive linear local ids. Only a group's last one can be partial.
+[[gnu::const]] unsigned __falx_sub_group_max_size() noexcept;
+[[gnu::const]] unsigned __falx_sub_group_id() noexcept;
+[[gnu::const]] unsigned __falx_lane_id() noexcept;
+
+/// The start of the memory that the launch reserved for local accessors.
+[[gnu::const]] void *__falx_local_memory() noexcept;
+
+/// Local memory of its own for each call site of the inlined kernel. Both arguments are constant.
+void *__falx_static_local_memory(std::size_t size, std::size_t alignment) noexcept;
+
+/// Whether `pointer` points into `space`, which is constant.
+[[gnu::const]] bool __falx_points_into(memory_space space, const volatile void *pointer) noexcept;
+
+// Every work-item of the team must make the same call. Teams, kinds and combiners are constant.
+
+/// Also orders the team's accesses to local and global memory.
+void __falx_barrier(team scope) noexcept;
+
+/// The `value` of the work-item with linear id `source`, which is the same throughout the team.
+std::uint64_t __falx_broadcast(team scope, std::uint64_t value, unsigned source) noexcept;
+
+/// The `value` of lane `source` of the sub-group. Any value results if there is no such lane.
+std::uint32_t __falx_shuffle(std::uint32_t value, unsigned source) noexcept;
+
+/// Bit i is set if lane i of the sub-group is active and passes true.
+std::uint64_t __falx_ballot(bool predicate) noexcept;
+
+std::int32_t __falx_collective_i32(team, collective, combiner, std::int32_t) noexcept;
+std::uint32_t __falx_collective_u32(team, collective, combiner, std::uint32_t) noexcept;
+std::int64_t __falx_collective_i64(team, collective, combiner, std::int64_t) noexcept;
+std::uint64_t __falx_collective_u64(team, collective, combiner, std::uint64_t) noexcept;
+float __falx_collective_f32(team, collective, combiner, float) noexcept;
+double __falx_collective_f64(team, collective, combiner, double) noexcept;
+
+// Within 2 ulp.
+[[gnu::const]] float __falx_rsqrt_f32(float) noexcept;
+[[gnu::const]] double __falx_rsqrt_f64(double) noexcept;
+
+/// `function` is constant.
+[[gnu::const]] float __falx_native_f32(native_function function, float) noexcept;
+
+/// Becomes a copy of `size` constant bytes to `result`: the value that the build was given for
+/// the string `name`, or else those at `fallback`.
+void __falx_specialization_constant(const char *name, void *result, const void *fallback,
+                                    std::size_t size) noexcept;
+
+/// The host-visible buffer that kernels print to.
+[[gnu::const]] void *__falx_log() noexcept;
+
+/// Ends this work-item after a failed assertion. Others of its group may end with it.
+[[noreturn]] void __falx_exit() noexcept;
+
+} // extern "C"
+} // namespace sycl::detail

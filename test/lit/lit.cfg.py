@@ -1,0 +1,28 @@
+"""Configures lit for Falx. docs/testing.md lists the substitutions."""
+
+import os
+from typing import Any
+
+import lit.formats
+
+config: Any = globals()["config"]
+
+config.name = "Falx"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cpp", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.falx_build, "test", "lit")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.falx_build, "bin"), config.llvm_tools, os.environ["PATH"]]
+)
+config.environment["FALX_CACHE_DIR"] = os.path.join(config.test_exec_root, "cache")
+config.environment["FALX_DEVICE"] = os.environ.get("FALX_DEVICE", "cpu")
+
+support: str = os.path.join(config.test_source_root, "Inputs")
+config.substitutions += [
+    ("%falx_source", config.falx_source),
+    ("%falx_build", config.falx_build),
+    ("%falx", f"falx++ -Wall -Wextra -Werror -I{support}"),
+]
