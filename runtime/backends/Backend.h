@@ -1,0 +1,161 @@
+// What the runtime needs from a kind of device.
+#pragma once
+
+#include "format/Image.h"
+#include "format/Launch.h"
+#include "runtime/support/Status.h"
+
+#include <falx/device.h>
+#include <falx/memory.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace falx {
+
+/// A device's index within its back end.
+using DeviceId = unsigned;
+
+// Opaque to all but the back end that made them, and never zero. Each knows its device.
+enum class StreamId : std::uintptr_t {};
+enum class MarkerId : std::uintptr_t {};
+enum class ModuleId : std::uintptr_t {};
+enum class KernelId : std::uintptr_t {};
+
+struct BackendFacts {
+  falx_platform_facts Platform{};
+  unsigned DeviceCount = 0;
+  /// Kernels can use any host address, so a buffer needs no copy on the device.
+  bool UsesHostMemory = false;
+  /// A copy from or to pageable memory blocks its caller until the stream reaches it.
+  bool PageableCopiesBlock = false;
+  /// How many streams of one device can usefully run side by side.
+  unsigned ConcurrentStreams = 1;
+};
+
+/// The code that a device runs, in the terms of format/Image.h.
+struct CodeTarget {
+  std::string Triple;
+  std::string Arch;
+  /// CPU only: every extension that this machine has.
+  std::string Features;
+};
+
+struct LoadedKernel {
+  KernelId Id{};
+  format::KernelFacts Facts;
+  std::uint32_t MaxGroupSize = format::MaxGroupSize;
+};
+
+/// The caller has checked the shape and the local memory against the kernel and the device.
+struct Launch {
+  const LoadedKernel *Kernel = nullptr;
+  falx_kernel_kind Kind = FALX_KERNEL_SINGLE_TASK;
+  /// The back end sets First, and GroupSize for a range kernel.
+  format::Grid Shape;
+  std::span<const std::byte> Argument;
+};
+
+/// One end of a copy.
+struct CopySide {
+  void *Address = nullptr;
+  /// FALX_USM_UNKNOWN is pageable host memory.
+  falx_usm_kind Kind = FALX_USM_UNKNOWN;
+  /// The owner of device memory.
+  DeviceId Device = 0;
+  std::size_t RowPitch = 0;
+  std::size_t SlicePitch = 0;
+};
+
+/// No extent is zero.
+struct Copy {
+  CopySide To, From;
+  std::size_t RowBytes = 0;
+  std::size_t Rows = 1;
+  std::size_t Slices = 1;
+};
+
+/// Sets device, shared, host or pageable memory to a whole number of patterns.
+struct Fill {
+  CopySide To;
+  std::size_t Bytes = 0;
+  std::span<const std::byte> Pattern;
+};
+
+struct Hint {
+  const void *Address = nullptr;
+  std::size_t Bytes = 0;
+  /// The driver's own advice value. Without one the hint is a prefetch.
+  std::optional<int> Advice;
+};
+
+enum class Priority { Normal, Low, High };
+
+/// Any thread may call any method. Callers serialize the calls that add work to one stream, but
+/// may query or wait on it meanwhile. Failures are returned, never thrown. Only `wait` and
+/// `synchronize` await the device, unless a comment says otherwise.
+class Backend {
+public:
+  virtual ~Backend() = default;
+
+  virtual const BackendFacts &facts() const = 0;
+  /// These two make no driver context.
+  virtual const falx_device_facts &deviceFacts(DeviceId Device) const = 0;
+  virtual const CodeTarget &codeTarget(DeviceId Device) const = 0;
+  virtual Result<std::uint64_t> query(DeviceId Device, falx_query Question) = 0;
+
+  /// Aligned to at least 256 bytes. Host memory serves every device of the back end.
+  virtual Result<void *> allocate(DeviceId Device, falx_usm_kind Kind, std::size_t Bytes) = 0;
+  /// May wait for all work on the device.
+  virtual Status deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory,
+                            std::size_t Bytes) = 0;
+  /// Whether a stream of `Device` can now reach the device memory of `Peer`. May be repeated.
+  virtual bool enablePeerAccess(DeviceId Device, DeviceId Peer) = 0;
+
+  /// `Code` is the payload of a verified image for codeTarget. It is not used after the call.
+  virtual Result<ModuleId> loadModule(DeviceId Device, std::string_view Code) = 0;
+  /// None of the module's kernels may be running or queued.
+  virtual Status unloadModule(ModuleId Module) = 0;
+  virtual Result<LoadedKernel> findKernel(ModuleId Module, const char *Name,
+                                          const format::KernelFacts &Facts) = 0;
+
+  /// A stream runs its work in order.
+  virtual Result<StreamId> createStream(DeviceId Device, Priority Level) = 0;
+  /// The stream must be idle.
+  virtual Status destroyStream(StreamId Stream) = 0;
+  /// Copies the argument before returning.
+  virtual Status launch(StreamId Stream, const Launch &Work) = 0;
+  /// See BackendFacts::PageableCopiesBlock.
+  virtual Status copy(StreamId Stream, const Copy &Work) = 0;
+  /// Copies the pattern before returning. Blocks as a copy does.
+  virtual Status fill(StreamId Stream, const Fill &Work) = 0;
+  /// A hint that the driver refuses is ignored.
+  virtual void hint(StreamId Stream, const Hint &Work) = 0;
+  /// Whether the work added before the call is done.
+  virtual Result<bool> isIdle(StreamId Stream) = 0;
+  /// Awaits the work added before the call.
+  virtual Status synchronize(StreamId Stream) = 0;
+
+  /// The caller owns the marker, which fires once the stream's earlier work is done.
+  virtual Result<MarkerId> record(StreamId Stream, bool Timed) = 0;
+  /// Holds the stream's later work until `Marker`, from any device of this back end, fires.
+  virtual Status orderAfter(StreamId Stream, MarkerId Marker) = 0;
+  virtual Result<bool> hasFired(MarkerId Marker) = 0;
+  virtual Status wait(MarkerId Marker) = 0;
+  /// Allowed before the marker fires, and while streams are ordered after it.
+  virtual void release(MarkerId Marker) = 0;
+
+  /// The device's clock, in nanoseconds. May take a round trip to the device.
+  virtual Result<std::uint64_t> now(DeviceId Device) = 0;
+  /// When a timed marker fired, on that clock. `now` must be called before the first is recorded.
+  virtual Result<std::uint64_t> firedAt(MarkerId Marker) = 0;
+};
+
+/// Opens a driver. The failure says why there is no device, and what to install.
+Result<std::unique_ptr<Backend>> openBackend(falx_backend Kind);
+
+} // namespace falx

@@ -1,0 +1,61 @@
+// Declarations of the classes that refer to one another. Default template arguments are here.
+#pragma once
+
+#include <sycl/access.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace sycl {
+
+class context;
+class device;
+class event;
+class handler;
+class interop_handle;
+class kernel;
+class kernel_handler;
+class kernel_id;
+class platform;
+class property_list;
+class queue;
+class stream;
+class sub_group;
+
+enum class bundle_state { input, object, executable };
+template <bundle_state State> class kernel_bundle;
+
+template <int Dimensions = 1> class id;
+template <int Dimensions = 1> class range;
+template <int Dimensions = 1> class nd_range;
+template <int Dimensions = 1, bool WithOffset = true> class item;
+template <int Dimensions = 1> class nd_item;
+template <int Dimensions> class h_item;
+template <int Dimensions = 1> class group;
+
+template <typename T> class buffer_allocator;
+template <typename T, int Dimensions = 1,
+          typename AllocatorT = buffer_allocator<std::remove_const_t<T>>>
+class buffer;
+
+namespace detail {
+template <typename T>
+inline constexpr access_mode default_mode =
+    std::is_const_v<T> ? access_mode::read : access_mode::read_write;
+} // namespace detail
+
+template <typename DataT, int Dimensions = 1, access_mode AccessMode = detail::default_mode<DataT>,
+          target AccessTarget = target::device,
+          access::placeholder IsPlaceholder = access::placeholder::false_t>
+class accessor;
+template <typename DataT, int Dimensions = 1, access_mode AccessMode = detail::default_mode<DataT>>
+class host_accessor;
+template <typename DataT, int Dimensions = 1> class local_accessor;
+
+template <typename ElementType, access::address_space Space,
+          access::decorated DecorateAddress = access::decorated::legacy>
+class multi_ptr;
+template <typename T, access::address_space AddressSpace = access::address_space::global_space>
+class atomic;
+
+} // namespace sycl
