@@ -1,0 +1,53 @@
+// Finds, builds and loads the code behind a kernel record. docs/programs.md has the invariants.
+#pragma once
+
+#include "runtime/backends/Backend.h"
+
+#include <falx/queue.h>
+
+#include <memory>
+
+namespace falx {
+
+class Context;
+class Device;
+class KernelTable;
+class Loader;
+
+/// The code that one runtime has loaded, which all its contexts share. Destroy it after the
+/// contexts and before the back ends, with no work in flight.
+class Programs {
+public:
+  Programs();
+  ~Programs();
+
+  /// The code for the command's record, bundle and constants. Fails if the device lacks an aspect
+  /// or a required size of the kernel, or the bundle does not fit the context and the device.
+  ///
+  /// A repeated call takes no lock and allocates nothing. The first may run the JIT, so the caller
+  /// holds no lock. The result outlives the bundle and the library that holds the record.
+  Result<const LoadedKernel *> kernelFor(const falx_kernel_command &Command, Device &Where,
+                                         Context &Within);
+
+  /// Forgets the context's kernels, and unloads the code that nothing else uses. The context has
+  /// no command in flight, and no thread submits to it meanwhile.
+  Status clear(Context &Within);
+
+  Loader &loader() { return *Code; }
+
+private:
+  std::unique_ptr<Loader> Code;
+};
+
+/// The kernels that one context has launched. Context owns one, as `programs()`.
+class ContextPrograms {
+public:
+  ContextPrograms();
+  ~ContextPrograms();
+
+private:
+  friend class Programs;
+  std::unique_ptr<KernelTable> Kernels;
+};
+
+} // namespace falx
