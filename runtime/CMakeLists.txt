@@ -1,0 +1,18 @@
+# The runtime library. It links no LLVM: the JIT and the drivers are opened when they are needed.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# Unit tests link these objects, so that they can reach what the library hides.
+add_library(falx-runtime OBJECT ${sources})
+target_link_libraries(falx-runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(falx SHARED)
+target_link_libraries(falx PRIVATE falx-runtime)
+# Threads and the exit hook run this code until the process ends, so it is never unloaded.
+target_link_options(falx PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:-Bsymbolic LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(falx PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION 1
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

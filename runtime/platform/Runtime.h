@@ -1,0 +1,73 @@
+// The object that owns everything else in the runtime.
+#pragma once
+
+#include "runtime/platform/Context.h"
+
+#include <functional>
+
+namespace falx {
+
+class Programs;
+class Scheduler;
+class UsmTable;
+
+/// What a runtime would otherwise take from its process.
+struct RuntimeOptions {
+  std::function<Result<std::unique_ptr<Backend>>(falx_backend)> OpenBackend = openBackend;
+  /// FALX_DEVICE and ONEAPI_DEVICE_SELECTOR. Empty is unset.
+  std::string DeviceFilter;
+  std::string OneApiSelector;
+  /// SYCL_DISABLE_EXECUTION_GRAPH_CLEANUP=1
+  bool KeepFinishedCommands = false;
+
+  static RuntimeOptions fromEnvironment();
+};
+
+/// A program has one, made on first use and never destroyed. A unit test makes its own.
+class Runtime {
+public:
+  /// Opens the back ends, and serves the C ABI until it is destroyed.
+  explicit Runtime(RuntimeOptions Options);
+  /// Finishes all work first. Every counted handle must have been released.
+  ~Runtime();
+
+  /// The runtime that serves the C ABI. With none yet, this makes the program's.
+  static Runtime &current();
+  /// The same, or null if there is none yet.
+  static Runtime *currentIfAny();
+
+  /// The platforms that have a device, best first. Fails if a device filter cannot be met.
+  Result<std::span<falx_platform *const>> platforms() const;
+  /// For each back end that offers no device, why.
+  std::span<const char *const> absentBackends() const { return AbsentLines; }
+  /// The devices of all platforms, by Device::ordinal.
+  std::span<Device *const> devices() const { return Devices; }
+
+  Programs &programs() const { return *ProgramCache; }
+  Scheduler &scheduler() const { return *Commands; }
+  UsmTable &usm() const { return *Allocations; }
+
+  /// Blocks until every command that can finish has. The caller holds no lock that a launch takes.
+  void drain();
+  /// What the exit hook does: drains, saves the data of live buffers, and leaves the drivers.
+  void shutDown();
+  /// After shutDown a driver may be gone, so destructors must not call it.
+  bool hasShutDown() const { return ShutDown.load(std::memory_order_acquire); }
+
+private:
+  Status discover(const RuntimeOptions &Options);
+
+  Runtime *Previous = nullptr;
+  std::atomic<bool> ShutDown{false};
+  Status Discovery;
+  std::vector<std::unique_ptr<Platform>> Platforms;
+  std::vector<falx_platform *> Handles;
+  std::vector<Device *> Devices;
+  std::vector<std::string> Absent;
+  std::vector<const char *> AbsentLines;
+  std::unique_ptr<UsmTable> Allocations;
+  std::unique_ptr<Programs> ProgramCache;
+  std::unique_ptr<Scheduler> Commands;
+};
+
+} // namespace falx

@@ -1,0 +1,16 @@
+// The functions of falx/base.h.
+#include "runtime/support/Error.h"
+
+using namespace falx;
+
+void falx_retain(void *handle) { static_cast<Counted *>(handle)->retain(); }
+void falx_release(void *handle) { static_cast<Counted *>(handle)->release(); }
+
+falx_errc falx_error_code(const falx_error *error) { return error->Failure.code(); }
+const char *falx_error_message(const falx_error *error) { return error->Failure.message().c_str(); }
+
+falx_error *falx_error_wrap(const char *message, falx_owned thrown) {
+  return new falx_error(Status(FALX_ERRC_RUNTIME, message), Owned(thrown));
+}
+
+void *falx_error_unwrap(const falx_error *error) { return error->Thrown.state(); }

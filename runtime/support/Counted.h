@@ -1,0 +1,86 @@
+// Reference counting for the objects behind the C ABI's handles.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace falx {
+
+/// The first base of every counted object, so that a handle's address is that of its count.
+///
+/// A handle type is defined as `struct falx_thing : falx::Counted {}`, and the class behind it
+/// derives from that. An object starts with one reference, which its creator owns.
+class Counted {
+public:
+  Counted(const Counted &) = delete;
+  Counted &operator=(const Counted &) = delete;
+
+  void retain() { Count.fetch_add(1, std::memory_order_relaxed); }
+  void release() {
+    if (Count.fetch_sub(1, std::memory_order_acq_rel) == 1)
+      destroy();
+  }
+
+  /// Whether the caller's reference is the only one.
+  bool isUnique() const { return Count.load(std::memory_order_acquire) == 1; }
+
+protected:
+  Counted() = default;
+  virtual ~Counted() = default;
+
+  /// Runs when the last reference goes.
+  virtual void destroy() { delete this; }
+
+private:
+  std::atomic<std::uint32_t> Count{1};
+};
+
+/// One reference to a counted object, or null.
+template <typename T> class Ref {
+public:
+  Ref() = default;
+  Ref(std::nullptr_t) {}
+  /// Takes a new reference.
+  Ref(T *Borrowed) : Object(Borrowed) {
+    if (Object)
+      Object->retain();
+  }
+  Ref(const Ref &Other) : Ref(Other.Object) {}
+  Ref(Ref &&Other) noexcept : Object(Other.take()) {}
+  template <typename Derived> Ref(Ref<Derived> Other) : Object(Other.take()) {}
+  Ref &operator=(Ref Other) noexcept {
+    std::swap(Object, Other.Object);
+    return *this;
+  }
+  ~Ref() {
+    if (Object)
+      Object->release();
+  }
+
+  /// Takes over a reference that the caller owns.
+  static Ref adopt(T *Owned) {
+    Ref Result;
+    Result.Object = Owned;
+    return Result;
+  }
+
+  /// Hands the reference to the caller.
+  T *take() { return std::exchange(Object, nullptr); }
+
+  T *get() const { return Object; }
+  T *operator->() const { return Object; }
+  T &operator*() const { return *Object; }
+  explicit operator bool() const { return Object != nullptr; }
+  bool operator==(const T *Other) const { return Object == Other; }
+
+private:
+  T *Object = nullptr;
+};
+
+template <typename T, typename... Args> Ref<T> makeRef(Args &&...Arguments) {
+  return Ref<T>::adopt(new T(std::forward<Args>(Arguments)...));
+}
+
+} // namespace falx

@@ -1,0 +1,32 @@
+// State that a caller of the C ABI hands over.
+#pragma once
+
+#include <falx/base.h>
+
+#include <utility>
+
+namespace falx {
+
+/// Destroys a falx_owned exactly once. That runs user code, so no lock may be held then.
+class Owned {
+public:
+  Owned() = default;
+  explicit Owned(falx_owned Given) : Value(Given) {}
+  Owned(Owned &&Other) noexcept : Value(std::exchange(Other.Value, {})) {}
+  Owned &operator=(Owned Other) noexcept {
+    std::swap(Value, Other.Value);
+    return *this;
+  }
+  ~Owned() {
+    if (Value.destroy)
+      Value.destroy(Value.state);
+  }
+
+  void *state() const { return Value.state; }
+  bool needsDestroying() const { return Value.destroy != nullptr; }
+
+private:
+  falx_owned Value{};
+};
+
+} // namespace falx
