@@ -1,0 +1,139 @@
+// The maths functions that round, divide, compare or take apart floating-point numbers.
+#pragma once
+
+#include <sycl/detail/builtin_arguments.hpp>
+#include <sycl/detail/libm.hpp>
+#include <sycl/detail/scalar_math.hpp>
+
+#include <limits>
+#include <type_traits>
+
+namespace sycl {
+
+template <typename X, typename S = detail::real_t<X>> S ceil(X x) {
+  return detail::apply<S>(FALX_LIBM(ceil), x);
+}
+
+template <typename X, typename S = detail::real_t<X>> S floor(X x) {
+  return detail::apply<S>(FALX_LIBM(floor), x);
+}
+
+template <typename X, typename S = detail::real_t<X>> S trunc(X x) {
+  return detail::apply<S>(FALX_LIBM(trunc), x);
+}
+
+template <typename X, typename S = detail::real_t<X>> S round(X x) {
+  return detail::apply<S>(FALX_LIBM(round), x);
+}
+
+template <typename X, typename S = detail::real_t<X>> S rint(X x) {
+  return detail::apply<S>(FALX_LIBM(rint), x);
+}
+
+template <typename X, typename S = detail::real_t<X>> S fabs(X x) {
+  return detail::apply<S>(FALX_LIBM(fabs), x);
+}
+
+template <typename X, typename Y, typename S = detail::real_t<X, Y>> S copysign(X x, Y y) {
+  return detail::apply<S>(FALX_LIBM(copysign), x, y);
+}
+
+template <typename X, typename Y, typename S = detail::real_t<X, Y>> S fdim(X x, Y y) {
+  return detail::apply<S>(FALX_LIBM(fdim), x, y);
+}
+
+template <typename X, typename Y, typename S = detail::spread_real_t<X, Y>> S fmax(X x, Y y) {
+  return detail::apply<S>(FALX_LIBM(fmax), x, y);
+}
+
+template <typename X, typename Y, typename S = detail::spread_real_t<X, Y>> S fmin(X x, Y y) {
+  return detail::apply<S>(FALX_LIBM(fmin), x, y);
+}
+
+template <typename X, typename Y, typename S = detail::real_t<X, Y>> S maxmag(X x, Y y) {
+  return detail::apply_wide<S>([](auto... v) { return detail::scalar::maxmag(v...); }, x, y);
+}
+
+template <typename X, typename Y, typename S = detail::real_t<X, Y>> S minmag(X x, Y y) {
+  return detail::apply_wide<S>([](auto... v) { return detail::scalar::minmag(v...); }, x, y);
+}
+
+template <typename A, typename B, typename C, typename S = detail::real_t<A, B, C>>
+S fma(A a, B b, C c) {
+  return detail::apply<S>([](auto... v) { return detail::scalar::fma(v...); }, a, b, c);
+}
+
+template <typename A, typename B, typename C, typename S = detail::real_t<A, B, C>>
+S mad(A a, B b, C c) {
+  return detail::apply_wide<S>([](auto x, auto y, auto z) { return x * y + z; }, a, b, c);
+}
+
+template <typename X, typename Y, typename S = detail::real_t<X, Y>> S fmod(X x, Y y) {
+  return detail::apply<S>(FALX_LIBM(fmod), x, y);
+}
+
+template <typename X, typename Y, typename S = detail::real_t<X, Y>> S remainder(X x, Y y) {
+  return detail::apply<S>(FALX_LIBM(remainder), x, y);
+}
+
+template <typename X, typename Y, typename Ptr, typename S = detail::real_t<X, Y>>
+detail::with_output_t<S, detail::rebind_t<S, int>, Ptr> remquo(X x, Y y, Ptr quo) {
+  using T = detail::computed_t<detail::element_t<S>>;
+  const S dividend(x), divisor(y);
+  *quo = detail::map<detail::rebind_t<S, int>>(
+      [](T a, T b) { return detail::scalar::quotient_bits(a, b); }, dividend, divisor);
+  return sycl::remainder(dividend, divisor);
+}
+
+template <typename X, typename Ptr, typename S = detail::real_t<X>>
+detail::with_output_t<S, S, Ptr> fract(X x, Ptr iptr) {
+  const S value(x);
+  *iptr = sycl::floor(value);
+  return detail::map<S>([](auto v) { return detail::scalar::fract(v); }, value);
+}
+
+template <typename X, typename Ptr, typename S = detail::real_t<X>>
+detail::with_output_t<S, S, Ptr> modf(X x, Ptr iptr) {
+  const S value(x), whole = sycl::trunc(value);
+  *iptr = whole;
+  return detail::apply_wide<S>(
+      [](auto v, auto w) { return detail::libm::copysign(v == w ? 0 : v - w, v); }, value, whole);
+}
+
+template <typename X, typename Ptr, typename S = detail::real_t<X>>
+detail::with_output_t<S, detail::rebind_t<S, int>, Ptr> frexp(X x, Ptr exp) {
+  using T = detail::computed_t<detail::element_t<S>>;
+  const S value(x);
+  int exponent = 0;
+  *exp = detail::map<detail::rebind_t<S, int>>(
+      [&](T v) { return detail::scalar::frexp(v, exponent), exponent; }, value);
+  return detail::map<S>([&](T v) { return detail::scalar::frexp(v, exponent); }, value);
+}
+
+template <typename X, typename N, typename S = detail::with_int_t<detail::real_t<X>, N>>
+S ldexp(X x, N k) {
+  return detail::map<S>([](detail::computed_t<detail::element_t<S>> v,
+                           int count) { return detail::libm::ldexp(v, count); },
+                        S(x), detail::rebind_t<S, int>(k));
+}
+
+template <typename X, typename S = detail::real_t<X>> S logb(X x) {
+  return detail::apply<S>(FALX_LIBM(logb), x);
+}
+
+template <typename X, typename S = detail::real_t<X>> detail::rebind_t<S, int> ilogb(X x) {
+  return detail::map<detail::rebind_t<S, int>>(FALX_LIBM(ilogb), S(x));
+}
+
+template <typename X, typename Y, typename S = detail::real_t<X, Y>> S nextafter(X x, Y y) {
+  return detail::apply<S>([](auto... v) { return detail::scalar::nextafter(v...); }, x, y);
+}
+
+template <typename X, typename Code = detail::element_t<detail::value_t<X>>,
+          std::enable_if_t<std::is_unsigned_v<Code> && (sizeof(Code) > 1), int> = 0>
+auto nan(X /*nancode*/) {
+  using T = std::conditional_t<sizeof(Code) == 2, half, detail::computed_t<Code>>;
+  return detail::rebind_t<detail::value_t<X>, T>(std::numeric_limits<T>::quiet_NaN());
+}
+
+} // namespace sycl
