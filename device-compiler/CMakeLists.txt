@@ -1,0 +1,13 @@
+find_package(LLD REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/lld)
+
+add_subdirectory(library)
+
+falx_sources(sources . amd cpu gpu nvidia)
+add_library(falx-compiler SHARED ${sources} $<TARGET_OBJECTS:falx-device-library>)
+target_link_libraries(falx-compiler PRIVATE falx-llvm lldELF)
+target_link_options(falx-compiler PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections
+                    LINKER:-z,defs)
+
+# For tests and for work on the compiler. It is not installed.
+add_executable(falx-device-compile tool/Main.cpp)
+target_link_libraries(falx-device-compile PRIVATE falx-compiler falx-llvm)

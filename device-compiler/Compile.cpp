@@ -1,0 +1,186 @@
+// The steps from stored kernel IR to an image that are the same for every target.
+#include "device-compiler/Constants.h"
+#include "device-compiler/Diagnostics.h"
+#include "device-compiler/KernelIr.h"
+#include "device-compiler/Linking.h"
+#include "device-compiler/Packing.h"
+#include "device-compiler/Passes.h"
+
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace falx::compiler {
+namespace {
+
+/// Without a handler, LLVM prints an error and ends the process.
+void collectError(const DiagnosticInfo *Diagnostic, void *Messages) {
+  if (Diagnostic->getSeverity() != DS_Error)
+    return;
+  raw_string_ostream Stream(*static_cast<std::string *>(Messages));
+  DiagnosticPrinterRawOStream Printer(Stream);
+  Diagnostic->print(Printer);
+  Stream << '\n';
+}
+
+Expected<const TargetCompiler *> compilerFor(const Target &For) {
+  if (For.Triple == format::AmdTriple)
+    return &amdCompiler();
+  if (For.Triple == format::NvidiaTriple)
+    return &nvidiaCompiler();
+  if (For.Triple == format::CpuTriple)
+    return &cpuCompiler();
+  return failure("there is no device compiler for '" + For.Triple + "'");
+}
+
+Error loadKernels(Unit &Work, const Request &Wanted) {
+  if (Wanted.Modules.empty())
+    return failure("no kernel IR was given to the device compiler");
+  Module &M = Work.M;
+  for (const std::string &Name : Wanted.Kernels)
+    M.getOrInsertFunction(Name, Type::getVoidTy(M.getContext()));
+  if (Error Problem = linkNeeded(M, Wanted.Modules.front()))
+    return Problem;
+  for (const std::string &Name : Wanted.Kernels) {
+    Function *Entry = M.getFunction(Name);
+    if (Entry->isDeclaration() || Entry->arg_size() != 1 || !Entry->getArg(0)->hasByRefAttr())
+      return failure("the kernel IR has no kernel " + readable(Name));
+    Work.Kernels.push_back({Entry, readTraits(*Entry), {}});
+  }
+  return Error::success();
+}
+
+/// Imports can have imports of their own, in any of the modules.
+Error linkImports(Module &M, ArrayRef<StringRef> Modules) {
+  const auto Definitions = [&] {
+    return count_if(M.global_values(), [](GlobalValue &Symbol) { return !Symbol.isDeclaration(); });
+  };
+  for (ptrdiff_t Before = 0; Modules.size() > 1 && Before != Definitions();) {
+    Before = Definitions();
+    for (StringRef Bitcode : Modules)
+      if (Error Problem = linkNeeded(M, Bitcode))
+        return Problem;
+  }
+  return Error::success();
+}
+
+Error checkSupport(const Kernel &K, const TargetCompiler &Compiler, const Target &For) {
+  const unsigned Size = K.Traits.SubGroupSize;
+  if (Size && !Compiler.hasSubGroupSize(For.Arch, Size))
+    return failure("the kernel " + readable(K.Traits.Name) + " requires a sub-group size of " +
+                   Twine(Size) + ", which " + For.Arch + " does not have");
+  for (const GlobalValue *Symbol : reachableFrom(*K.Entry))
+    if (isUnresolved(*Symbol))
+      return failure("the kernel " + readable(K.Traits.Name) + " uses " +
+                     readable(Symbol->getName()) +
+                     ", which has no definition for devices; define it with SYCL_EXTERNAL in a "
+                     "file that is linked into the program");
+  return Error::success();
+}
+
+/// Leaves only the kernels that the target can have, and the code that they use.
+Error selectKernels(Unit &Work, const TargetCompiler &Compiler, bool AheadOfTime) {
+  for (GlobalValue &Symbol : Work.M.global_values())
+    if (!Symbol.isDeclaration())
+      Symbol.setLinkage(GlobalValue::InternalLinkage);
+  std::vector<Kernel> Selected;
+  for (Kernel &K : Work.Kernels) {
+    if (Error Problem = checkSupport(K, Compiler, Work.For)) {
+      if (!AheadOfTime)
+        return Problem;
+      consumeError(std::move(Problem));
+      continue;
+    }
+    K.Entry->setLinkage(GlobalValue::ExternalLinkage);
+    K.Entry->setDSOLocal(false);
+    Selected.push_back(std::move(K));
+  }
+  Work.Kernels = std::move(Selected);
+  runPasses(Work.M, "globaldce");
+  return Error::success();
+}
+
+/// Notes what a flattened kernel calls, and rejects the calls that could not be inlined.
+Error inspectCalls(Kernel &K) {
+  for (Instruction &I : instructions(K.Entry)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || Call->isInlineAsm())
+      continue;
+    const auto *Callee = dyn_cast<Function>(Call->getCalledOperand());
+    if (!Callee)
+      return failure("the kernel " + readable(K.Traits.Name) +
+                     " calls a function through a pointer; use a function object instead");
+    if (!Callee->isDeclaration())
+      return failure("the kernel " + readable(K.Traits.Name) + " calls " +
+                     readable(Callee->getName()) +
+                     ", which is recursive, variadic, or declared with two different types; "
+                     "kernels cannot call such functions");
+    if (Callee->getName() == "__falx_log")
+      K.Facts.Flags |= format::UsesLog;
+  }
+  return Error::success();
+}
+
+Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler) {
+  Module &M = Work.M;
+  if (Error Problem = loadKernels(Work, Wanted))
+    return Problem;
+  // The file that holds the kernels chooses the optimisation level.
+  const unsigned OptLevel = readOptions(M).OptLevel;
+  if (Error Problem = linkImports(M, Wanted.Modules))
+    return Problem;
+  Work.Choices = readOptions(M);
+  Work.Choices.OptLevel = OptLevel;
+  if (Error Problem = linkCommonLibrary(M))
+    return Problem;
+  if (Error Problem = selectKernels(Work, Compiler, Wanted.AheadOfTime))
+    return Problem;
+
+  if (any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
+    flattenFor(M, Work.Choices);
+  Expected<bool> Folded = foldConstants(Work, Wanted.Constants);
+  if (!Folded)
+    return Folded.takeError();
+  if (*Folded)
+    flattenFor(M, Work.Choices);
+
+  for (Kernel &K : Work.Kernels)
+    if (Error Problem = inspectCalls(K))
+      return Problem;
+  return Error::success();
+}
+
+Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted) {
+  auto Compiler = compilerFor(Wanted.For);
+  if (!Compiler)
+    return Compiler.takeError();
+  Module M("falx", Context);
+  Unit Work{M, {}, Wanted.For, {}};
+  if (Error Problem = prepare(Work, Wanted, **Compiler))
+    return Problem;
+  if (Work.Kernels.empty())
+    return packTargetCode({}, Work.For, {});
+  Expected<TargetCode> Code = (*Compiler)->compile(Work);
+  if (!Code)
+    return Code.takeError();
+  return packTargetCode(std::move(*Code), Work.For, Work.Kernels);
+}
+
+} // namespace
+
+Expected<Image> compile(const Request &Work) {
+  std::string Messages;
+  LLVMContext Context;
+  Context.setDiagnosticHandlerCallBack(collectError, &Messages);
+  Expected<Image> Result = compileIn(Context, Work);
+  if (Messages.empty())
+    return Result;
+  consumeError(Result.takeError());
+  return failure("cannot compile for " + Work.For.Arch + ": " + StringRef(Messages).trim());
+}
+
+} // namespace falx::compiler

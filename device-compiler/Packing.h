@@ -1,0 +1,13 @@
+// Writes the offload binaries that format/Image.h describes.
+#pragma once
+
+#include "device-compiler/TargetCompiler.h"
+
+namespace falx::compiler {
+
+/// Sets `Ir.Bytes` from its other fields.
+void packKernelIr(Image &Ir, llvm::ArrayRef<std::string> Constants);
+
+Image packTargetCode(TargetCode Code, const Target &For, llvm::ArrayRef<Kernel> Kernels);
+
+} // namespace falx::compiler

@@ -1,0 +1,151 @@
+#include "device-compiler/Passes.h"
+
+#include "device-compiler/Diagnostics.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace falx::compiler {
+namespace {
+
+void runPipeline(Module &M, StringRef Pipeline, TargetMachine *Machine, bool Vectorize) {
+  PipelineTuningOptions Tuning;
+  Tuning.LoopVectorization = Tuning.SLPVectorization = Vectorize;
+
+  // The managers refer to each other, so they must be destroyed in the reverse of this order.
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Components;
+  ModuleAnalysisManager Modules;
+
+  // These honour optnone and LLVM's own options, such as -print-after.
+  PassInstrumentationCallbacks Callbacks;
+  OptNoneInstrumentation OptNone(/*DebugLogging=*/false);
+  OptNone.registerCallbacks(Callbacks);
+  PrintIRInstrumentation Printer;
+  Printer.registerCallbacks(Callbacks);
+
+  PassBuilder Builder(Machine, Tuning, std::nullopt, &Callbacks);
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(Components);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+
+  ModulePassManager Passes;
+  if (Error Problem = Builder.parsePassPipeline(Passes, Pipeline))
+    report_fatal_error(std::move(Problem));
+  Passes.run(M, Modules);
+}
+
+void allowInlining(Module &M) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    F.removeFnAttr(Attribute::OptimizeNone);
+    F.removeFnAttr(Attribute::NoInline);
+    if (F.getCallingConv() == CallingConv::C || F.getCallingConv() == CallingConv::Fast)
+      F.addFnAttr(Attribute::AlwaysInline);
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Call->removeFnAttr(Attribute::NoInline);
+  }
+}
+
+bool isUserCode(const Function &F) {
+  const DIScope *Outermost = nullptr;
+  for (const DIScope *Scope = F.getSubprogram(); Scope; Scope = Scope->getScope())
+    if (!isa<DIFile, DICompileUnit>(Scope))
+      Outermost = Scope;
+  return Outermost && !(isa<DINamespace>(Outermost) && Outermost->getName() == "sycl");
+}
+
+} // namespace
+
+Expected<std::unique_ptr<TargetMachine>> makeTargetMachine(StringRef TripleName,
+                                                           StringRef Processor, StringRef Features,
+                                                           unsigned OptLevel) {
+  // LLD registers every target, which must not happen while another thread looks one up.
+  static std::once_flag Registered;
+  std::call_once(Registered, [] {
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    InitializeAllAsmPrinters();
+    InitializeAllAsmParsers();
+  });
+
+  const Triple Parsed(TripleName);
+  std::string Message;
+  const llvm::Target *Found = TargetRegistry::lookupTarget(Parsed, Message);
+  if (!Found)
+    return failure("this build of LLVM cannot compile for " + TripleName + ": " + Message);
+  return std::unique_ptr<TargetMachine>(
+      Found->createTargetMachine(Parsed, Processor, Features, TargetOptions(), Reloc::PIC_,
+                                 std::nullopt, *CodeGenOpt::getLevel(std::min(OptLevel, 3u))));
+}
+
+void runPasses(Module &M, StringRef Pipeline, TargetMachine *Machine) {
+  runPipeline(M, Pipeline, Machine, /*Vectorize=*/false);
+}
+
+void optimize(Module &M, TargetMachine &Machine, unsigned OptLevel) {
+  const std::string Pipeline = "default<O" + std::to_string(std::min(OptLevel, 3u)) + ">";
+  runPipeline(M, Pipeline, &Machine, OptLevel >= 2);
+}
+
+void flatten(Module &M) {
+  allowInlining(M);
+  // InstCombine waits until the end: it turns small copies into integer loads, and would hide
+  // pointers from address space inference if it ran before SROA had seen their uses.
+  runPasses(M, "globaldce,"
+               "cgscc(devirt<4>(inline<only-mandatory>,function(lower-expect,sroa<modify-cfg>,"
+               "early-cse,simplifycfg))),globaldce,"
+               "function(instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,early-cse),"
+               "globaldce");
+}
+
+bool isDebugBuild(const Module &M, const Options &Choices) {
+  return Choices.OptLevel == 0 && !M.debug_compile_units().empty();
+}
+
+void flattenForDebugging(Module &M) {
+  allowInlining(M);
+  for (Function &F : M)
+    if (isUserCode(F))
+      F.addFnAttr(Attribute::OptimizeNone);
+  runPasses(M, "globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg)");
+  allowInlining(M);
+  runPasses(M, "always-inline,globaldce,function(instsimplify)");
+}
+
+Expected<std::string> emit(Module &M, TargetMachine &Machine, OutputKind Kind) {
+  std::string Problems;
+  raw_string_ostream ProblemStream(Problems);
+  if (verifyModule(M, &ProblemStream))
+    return failure("internal error: the device compiler made invalid IR; please report it:\n" +
+                   Problems);
+
+  SmallString<0> Bytes;
+  raw_svector_ostream Stream(Bytes);
+  legacy::PassManager Passes;
+  const auto Type =
+      Kind == OutputKind::Object ? CodeGenFileType::ObjectFile : CodeGenFileType::AssemblyFile;
+  if (Machine.addPassesToEmitFile(Passes, Stream, nullptr, Type))
+    return failure("this build of LLVM cannot emit code for " + M.getTargetTriple().str());
+  Passes.run(M);
+  return std::string(Bytes);
+}
+
+} // namespace falx::compiler

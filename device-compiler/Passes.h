@@ -1,0 +1,41 @@
+// Runs LLVM's optimiser and code generators.
+#pragma once
+
+#include "device-compiler/Compiler.h"
+
+#include <memory>
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace falx::compiler {
+
+/// A machine for position-independent code. `Features` is like "+avx2,-fma".
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> makeTargetMachine(llvm::StringRef Triple,
+                                                                       llvm::StringRef Processor,
+                                                                       llvm::StringRef Features,
+                                                                       unsigned OptLevel);
+
+/// Runs a pipeline written as for `opt -passes=`. A pipeline that does not parse is a bug.
+void runPasses(llvm::Module &M, llvm::StringRef Pipeline, llvm::TargetMachine *Machine = nullptr);
+
+/// Runs LLVM's default pipeline, with its vectorisers from level 2.
+void optimize(llvm::Module &M, llvm::TargetMachine &Machine, unsigned OptLevel);
+
+/// Inlines every call to a defined function, drops unused internal ones, and simplifies what is
+/// left without duplicating any code. The constant arguments of builtins are constants afterwards.
+void flatten(llvm::Module &M);
+
+/// Whether `M` was built with -O0 -g, so that a debugger should find its variables.
+bool isDebugBuild(const llvm::Module &M, const Options &Choices);
+
+/// Like flatten, but the user's statements and variables stay as Clang emitted them.
+void flattenForDebugging(llvm::Module &M);
+
+enum class OutputKind { Object, Assembly };
+
+/// Errors that the code generator reports go to the context, and `compile` returns them.
+llvm::Expected<std::string> emit(llvm::Module &M, llvm::TargetMachine &Machine, OutputKind Kind);
+
+} // namespace falx::compiler

@@ -1,0 +1,16 @@
+// Links native code with LLD, inside this process.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace falx::compiler {
+
+/// Links one ELF object, passing `Flags` to the linker. Calls from several threads take turns.
+llvm::Expected<std::string> linkSharedObject(llvm::StringRef Object,
+                                             llvm::ArrayRef<const char *> Flags = {});
+
+} // namespace falx::compiler

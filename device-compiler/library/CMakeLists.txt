@@ -1,0 +1,43 @@
+# Builds the device library as bitcode in the dialect of kernel IR, and embeds it.
+
+# Device code sees the host's standard headers, as the device pass does.
+list(TRANSFORM CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES PREPEND -isystem OUTPUT_VARIABLE host_headers)
+set(device_flags
+    --target=amdgcn-amd-amdhsa -nogpulib -nostdinc ${host_headers} -D__x86_64__
+    -Xclang -mcode-object-version=none -fatomic-fine-grained-memory -fatomic-remote-memory
+    -std=c++20 -O2 -fno-exceptions -fno-rtti -fno-vectorize -fno-slp-vectorize -fconvergent-functions
+    -Wall -Wextra $<$<BOOL:${FALX_WARNINGS_AS_ERRORS}>:-Werror>
+    -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/runtime/include)
+
+# Makes `name`.bc from every source in the given folders.
+function(falx_device_library name)
+  falx_sources(sources ${ARGN})
+  foreach(source ${sources})
+    cmake_path(GET source STEM stem)
+    set(part ${CMAKE_CURRENT_BINARY_DIR}/${name}-${stem}.bc)
+    add_custom_command(
+      OUTPUT ${part}
+      COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${device_flags} -MD -MF ${part}.d
+              -c -emit-llvm ${source} -o ${part}
+      DEPENDS ${source}
+      DEPFILE ${part}.d
+      COMMAND_EXPAND_LISTS VERBATIM)
+    list(APPEND parts ${part})
+  endforeach()
+  add_custom_command(
+    OUTPUT ${name}.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${parts} -o ${name}.bc
+    DEPENDS ${parts}
+    VERBATIM)
+endfunction()
+
+falx_device_library(common common)
+
+set(bitcode common.bc)
+list(TRANSFORM bitcode PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
+add_library(falx-device-library OBJECT Embedded.cpp ${bitcode})
+set_source_files_properties(Embedded.cpp PROPERTIES OBJECT_DEPENDS "${bitcode}")
+# ccache does not see the files that #embed reads.
+set_target_properties(falx-device-library PROPERTIES CXX_COMPILER_LAUNCHER "")
+target_compile_options(falx-device-library PRIVATE -Wno-c23-extensions
+                       --embed-dir=${CMAKE_CURRENT_BINARY_DIR})

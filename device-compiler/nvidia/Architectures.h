@@ -1,0 +1,21 @@
+// The NVIDIA architectures that Falx compiles for.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace falx::compiler::nvidia {
+
+struct Architecture {
+  llvm::StringLiteral Name;
+  /// The oldest PTX version that serves, so that the oldest drivers load the code.
+  llvm::StringLiteral PtxFeature;
+};
+
+/// Oldest first. Scoped atomics need sm_70.
+inline constexpr Architecture Architectures[] = {
+    {"sm_70", "+ptx70"},  {"sm_72", "+ptx70"},  {"sm_75", "+ptx70"},  {"sm_80", "+ptx70"},
+    {"sm_86", "+ptx71"},  {"sm_87", "+ptx74"},  {"sm_89", "+ptx78"},  {"sm_90", "+ptx78"},
+    {"sm_100", "+ptx86"}, {"sm_103", "+ptx88"}, {"sm_110", "+ptx90"}, {"sm_120", "+ptx87"},
+    {"sm_121", "+ptx88"}};
+
+} // namespace falx::compiler::nvidia
