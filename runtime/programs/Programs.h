@@ -9,6 +9,7 @@
 
 namespace falx {
 
+class Builder;
 class Context;
 class Device;
 class KernelTable;
@@ -18,7 +19,9 @@ class Loader;
 /// contexts and before the back ends, with no work in flight.
 class Programs {
 public:
+  /// Builds with the installed JIT and the disk cache that the environment names.
   Programs();
+  explicit Programs(std::unique_ptr<Builder> Source);
   ~Programs();
 
   /// The code for the command's record, bundle and constants. Fails if the device lacks an aspect

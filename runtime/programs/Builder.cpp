@@ -1,0 +1,91 @@
+#include "runtime/programs/Builder.h"
+
+#include "runtime/programs/Text.h"
+
+#include <algorithm>
+
+namespace falx {
+
+bool Sources::readsConstant(std::string_view Name) const {
+  return std::any_of(Images.begin(), Images.end(), [&](const SharedImage &Each) {
+    const std::string_view Read = Each->view().Constants;
+    return Name.empty() ? !Read.empty() : listContains(Read, '\n', Name);
+  });
+}
+
+Result<SharedImage> Builder::readIr(const ImagePlace &Place) {
+  return IrByChecksum.get(Place.Checksum, [&] { return Place.read(); });
+}
+
+Result<Sources> Builder::gather(registry::Site Kernel) {
+  const Result<ImagePlace> Own = findKernelIr(Kernel);
+  if (Own.failed())
+    return Own.status();
+
+  Sources All;
+  std::set<std::string_view> Settled; // Defined so far, or already looked for.
+  for (std::vector<ImagePlace> Next{*Own}; !Next.empty();) {
+    std::vector<std::string_view> Imports;
+    for (const ImagePlace &Place : Next) {
+      const Result<SharedImage> Ir = readIr(Place);
+      if (Ir.failed())
+        return Ir.status();
+      const ImageView &View = All.Images.emplace_back(*Ir)->view();
+      for (const std::string_view Function : splitList(View.Exports, '\n'))
+        Settled.insert(Function);
+      for (const std::string_view Function : splitList(View.Imports, '\n'))
+        Imports.push_back(Function);
+    }
+    std::set<std::string_view> Wanted;
+    for (const std::string_view Function : Imports)
+      if (Settled.insert(Function).second)
+        Wanted.insert(Function);
+    Next = findDefinitions(std::move(Wanted), Kernel.Module);
+  }
+  return All;
+}
+
+static Result<SharedImage> compile(Jit &Compiler, const Sources &From, std::string_view Symbol,
+                                   const Constants &Values, const CodeTarget &Target) {
+  std::vector<std::string_view> Modules;
+  for (const SharedImage &Each : From.Images)
+    Modules.push_back(Each->view().Payload);
+  std::vector<format::JitConstant> Folded;
+  for (const auto &[Name, Bytes] : Values)
+    Folded.push_back({Name, Bytes});
+  Result<std::string> Output =
+      Compiler.compile({Modules, {&Symbol, 1}, Folded, Target.Triple, Target.Arch});
+  if (Output.failed())
+    return Output.status();
+  return Image::verify(std::move(*Output));
+}
+
+Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
+                                   const Constants &Values, const CodeTarget &Target) {
+  // The user's options are inside the IR.
+  Digest Key = digestOf(Values);
+  Key.add(Compiler->identity())
+      .add(Symbol)
+      .add(Target.Triple)
+      .add(Target.Arch)
+      .add(Target.Features);
+  for (const SharedImage &Each : From.Images)
+    Key.add(Each->view().Checksum);
+
+  return Built.get(Key, [&]() -> Result<SharedImage> {
+    if (SharedImage Kept = Disk.find(Key))
+      return Kept;
+    Result<SharedImage> Fresh = compile(*Compiler, From, Symbol, Values, Target);
+    if (!Fresh.failed())
+      Disk.store(Key, **Fresh);
+    return Fresh;
+  });
+}
+
+void Builder::forget() {
+  const auto Every = [](const SharedImage &) { return true; };
+  IrByChecksum.eraseIf(Every);
+  Built.eraseIf(Every);
+}
+
+} // namespace falx

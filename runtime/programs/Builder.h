@@ -1,0 +1,45 @@
+// Turns kernel IR into an image: from memory, from the disk cache, or through the JIT.
+#pragma once
+
+#include "runtime/programs/Constants.h"
+#include "runtime/programs/DiskCache.h"
+#include "runtime/programs/ImageSearch.h"
+#include "runtime/programs/Jit.h"
+#include "runtime/programs/OnceMap.h"
+
+namespace falx {
+
+/// The kernel IR of a kernel, followed by that of the SYCL_EXTERNAL functions it may call.
+struct Sources {
+  std::vector<SharedImage> Images;
+
+  /// With an empty name, whether they read any.
+  bool readsConstant(std::string_view Name) const;
+};
+
+/// Any thread may call any method.
+class Builder {
+public:
+  Builder(std::unique_ptr<Jit> Compiler, DiskCache Disk)
+      : Compiler(std::move(Compiler)), Disk(std::move(Disk)) {}
+
+  /// An import that nothing defines is left for the compiler, as the kernel may not reach it.
+  Result<Sources> gather(registry::Site Kernel);
+
+  /// An image that holds the kernel.
+  Result<SharedImage> build(const Sources &From, std::string_view Symbol, const Constants &Values,
+                            const CodeTarget &Target);
+
+  /// Empties the memory, and leaves the disk alone.
+  void forget();
+
+private:
+  Result<SharedImage> readIr(const ImagePlace &Place);
+
+  const std::unique_ptr<Jit> Compiler;
+  const DiskCache Disk;
+  OnceMap<std::string, SharedImage> IrByChecksum;
+  OnceMap<Digest, SharedImage> Built;
+};
+
+} // namespace falx

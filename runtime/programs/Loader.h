@@ -1,0 +1,38 @@
+// Chooses between the code built ahead of time and the JIT's, and loads each image once a device.
+#pragma once
+
+#include "runtime/programs/Builder.h"
+
+namespace falx {
+
+class Program;
+
+/// Keeps the kernel's program loaded.
+using SharedKernel = std::shared_ptr<const LoadedKernel>;
+
+/// Any thread may call any method. No lock is held during a build or a call to a back end.
+class Loader {
+public:
+  explicit Loader(std::unique_ptr<Builder> Source) : Source(std::move(Source)) {}
+
+  Result<SharedKernel> load(const KernelIdentity &Kernel, registry::Site Definition, Device &Where,
+                            Constants Values);
+
+  /// Unloads those of `Kernels`' programs that nothing else holds. None of them may be running.
+  Status unload(std::vector<SharedKernel> Kernels);
+
+  Builder &builder() const { return *Source; }
+
+private:
+  using SharedProgram = std::shared_ptr<Program>;
+
+  Result<SharedProgram> choose(std::string_view Symbol, registry::Site Definition, Device &Where,
+                               Constants Values);
+  Result<SharedProgram> loadOnce(const SharedImage &Code, Device &Where);
+
+  const std::unique_ptr<Builder> Source;
+  /// By device and checksum, so that a library that is opened again finds its code loaded.
+  OnceMap<std::pair<unsigned, std::string>, SharedProgram> Loaded;
+};
+
+} // namespace falx

@@ -1,0 +1,55 @@
+// The functions of falx/program.h for kernel identifiers and the disk cache.
+#include "runtime/platform/Platform.h"
+#include "runtime/programs/DiskCache.h"
+#include "runtime/programs/Registry.h"
+#include "runtime/programs/Text.h"
+#include "runtime/support/Error.h"
+
+#include <set>
+
+using namespace falx;
+
+void falx_kernel_ids(falx_kernel_visitor *Visit, void *State) {
+  std::set<const KernelIdentity *> Seen;
+  for (const KernelIdentity *Kernel : registry::allKernels())
+    if (Seen.insert(Kernel).second)
+      Visit(State, Kernel);
+}
+
+void falx_built_in_kernel_ids(const falx_device *Where, falx_kernel_visitor *Visit, void *State) {
+  for (const std::string_view Name : splitList(unwrap(Where).facts().built_in_kernels, ';'))
+    Visit(State, &KernelIdentity::intern({.Symbol = std::string(Name), .BuiltIn = true}));
+}
+
+falx_error *falx_kernel_id_find(const char *Name, const falx_kernel_id **Kernel) {
+  const Result<const KernelIdentity *> Found = registry::findKernel(Name);
+  if (!Found.failed())
+    *Kernel = *Found;
+  return toError(Found.status());
+}
+
+const char *falx_kernel_id_name(const falx_kernel_id *Kernel) { return Kernel->name().c_str(); }
+
+const char *falx_kernel_id_attributes(const falx_kernel_id *Kernel) {
+  return Kernel->attributes().c_str();
+}
+
+int falx_kernel_is_compatible(const falx_kernel_id *Kernel, falx_device *Where) {
+  return Kernel->isCompatible(unwrap(Where));
+}
+
+static const DiskCache &userCache() {
+  static const DiskCache &Only = *new DiskCache(DiskCache::fromEnvironment());
+  return Only;
+}
+
+const char *falx_cache_folder() { return userCache().folder().c_str(); }
+
+void falx_cache_usage(uint64_t *Files, uint64_t *Bytes, uint64_t *LimitBytes) {
+  const DiskCache::Usage Total = userCache().usage();
+  *Files = Total.Files;
+  *Bytes = Total.Bytes;
+  *LimitBytes = userCache().limit();
+}
+
+falx_error *falx_cache_clear() { return toError(userCache().clear()); }
