@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/platform/Platform.h"
+#include "runtime/programs/Programs.h"
 #include "runtime/support/Owned.h"
 
 struct falx_context : falx::Counted {};
@@ -28,6 +29,7 @@ public:
   std::span<falx_device *const> devices() const { return Devices; }
   bool contains(const Device &Candidate) const;
   const AsyncHandler &handler() const { return Handler; }
+  ContextPrograms &programs() { return Kernels; }
 
   /// Unlike the context's address, this is never used again in the process.
   std::uint64_t serial() const { return Serial; }
@@ -39,6 +41,7 @@ private:
   const std::vector<falx_device *> Devices;
   const AsyncHandler Handler;
   const std::uint64_t Serial;
+  ContextPrograms Kernels;
 };
 
 inline Context &unwrap(falx_context *Handle) { return *static_cast<Context *>(Handle); }
