@@ -93,6 +93,14 @@ Result<Bundle::Contents> merge(const char *Operation, BundleList Bundles) {
   return Parts;
 }
 
+DeviceList commonDevices(BundleList Bundles) {
+  const auto First = unwrap(Bundles.front()).devices();
+  DeviceList Common(First.begin(), First.end());
+  for (falx_bundle *Each : Bundles)
+    std::erase_if(Common, [&](falx_device *One) { return !unwrap(Each).contains(One); });
+  return Common;
+}
+
 falx_error *deliver(Ref<Bundle> Made, bool BuildNow, falx_bundle **Out) {
   if (BuildNow)
     if (const Status Built = Made->loadAll(); Built.failed())
@@ -105,18 +113,36 @@ Result<std::uint64_t> query(const Bundle &Owner, const KernelIdentity &Kernel, D
                             falx_kernel_query Question) {
   if (const Status Fit = Kernel.check(Where); Fit.failed())
     return invalid("kernel::get_info", Fit.message());
-  if (Question == FALX_KERNEL_REQUIRED_SUB_GROUP_SIZE)
-    return Kernel.Traits.SubGroupSize;
-  if (Question >= FALX_KERNEL_REQUIRED_GROUP_SIZE_0)
-    return Kernel.requiredGroupSize(Question - FALX_KERNEL_REQUIRED_GROUP_SIZE_0);
-
   const Result<SharedKernel> Code = Owner.load(Kernel, Where);
   if (Code.failed())
     return Code.status();
-  if (Question == FALX_KERNEL_MAX_GROUP_SIZE)
-    return std::min((*Code)->MaxGroupSize, Where.facts().max_group_size);
   const format::KernelFacts &Facts = (*Code)->Facts;
-  return Question == FALX_KERNEL_SUB_GROUP_SIZE ? Facts.SubGroupSize : Facts.PrivateBytes;
+  const std::uint32_t MaxItems = std::min((*Code)->MaxGroupSize, Where.facts().max_group_size);
+  const std::uint32_t Lanes = std::max(Facts.SubGroupSize, 1u);
+  const auto SubGroups = [&](std::uint32_t Items) { return (Items + Lanes - 1) / Lanes; };
+  const auto &Required = Kernel.Traits.GroupSize;
+
+  switch (Question) {
+  case FALX_KERNEL_MAX_GROUP_SIZE:
+    return MaxItems;
+  case FALX_KERNEL_PREFERRED_MULTIPLE:
+    return std::min(Lanes, MaxItems);
+  case FALX_KERNEL_MAX_SUB_GROUPS:
+    return SubGroups(MaxItems);
+  case FALX_KERNEL_SUB_GROUP_SIZE:
+    return Lanes;
+  case FALX_KERNEL_PRIVATE_BYTES:
+    return Facts.PrivateBytes;
+  case FALX_KERNEL_REQUIRED_SUB_GROUPS:
+    return Kernel.Traits.SubGroupSize ? SubGroups(Required[0] * Required[1] * Required[2]) : 0;
+  case FALX_KERNEL_REQUIRED_SUB_GROUP_SIZE:
+    return Kernel.Traits.SubGroupSize;
+  case FALX_KERNEL_REQUIRED_GROUP_SIZE_0:
+  case FALX_KERNEL_REQUIRED_GROUP_SIZE_1:
+  case FALX_KERNEL_REQUIRED_GROUP_SIZE_2:
+    return Kernel.requiredGroupSize(Question - FALX_KERNEL_REQUIRED_GROUP_SIZE_0);
+  }
+  return invalid("kernel::get_info", "the query is unknown; install a newer Falx runtime");
 }
 
 } // namespace
@@ -126,8 +152,8 @@ falx_error *falx_bundle_exists(const falx_bundle_request *Request, int *Answer) 
   if (Devices.failed())
     return toError(Devices.status());
   const Result<Bundle::Contents> Parts = collect(*Request, *Devices);
-  *Answer =
-      !checkState(*Devices, Request->state).failed() && !Parts.failed() && !Parts->Kernels.empty();
+  *Answer = !checkState(*Devices, Request->state).failed() && !Parts.failed() &&
+            !(Request->all_kernels && Parts->Kernels.empty());
   return nullptr;
 }
 
@@ -167,13 +193,14 @@ falx_error *falx_bundle_join(falx_bundle *const *Bundles, size_t Count, falx_bun
 }
 
 falx_error *falx_bundle_advance(falx_bundle *const *Bundles, size_t Count,
-                                falx_device *const *Given, size_t DeviceCount,
+                                falx_device *const *Given, size_t DeviceCount, int CommonDevices,
                                 falx_bundle_state State, falx_bundle **Out) {
   const char *Operation = State == FALX_BUNDLE_OBJECT ? "compile" : "link or build";
   Result<Bundle::Contents> Parts = merge(Operation, {Bundles, Count});
   if (Parts.failed())
     return toError(Parts.status());
-  Result<DeviceList> Devices = DeviceList(Given, Given + DeviceCount);
+  Result<DeviceList> Devices =
+      CommonDevices ? commonDevices({Bundles, Count}) : DeviceList(Given, Given + DeviceCount);
   for (falx_bundle *Each : BundleList(Bundles, Count)) {
     Devices = checkDevices(Operation, *Devices, unwrap(Each).devices(), "the bundle");
     if (Devices.failed())

@@ -2,7 +2,6 @@
 #include "runtime/platform/Platform.h"
 #include "runtime/programs/DiskCache.h"
 #include "runtime/programs/Registry.h"
-#include "runtime/programs/Text.h"
 #include "runtime/support/Error.h"
 
 #include <set>
@@ -16,9 +15,8 @@ void falx_kernel_ids(falx_kernel_visitor *Visit, void *State) {
       Visit(State, Kernel);
 }
 
-void falx_built_in_kernel_ids(const falx_device *Where, falx_kernel_visitor *Visit, void *State) {
-  for (const std::string_view Name : splitList(unwrap(Where).facts().built_in_kernels, ';'))
-    Visit(State, &KernelIdentity::intern({.Symbol = std::string(Name), .BuiltIn = true}));
+const falx_kernel_id *falx_kernel_id_built_in(const char *Name) {
+  return &KernelIdentity::intern({.Symbol = Name, .BuiltIn = true});
 }
 
 falx_error *falx_kernel_id_find(const char *Name, const falx_kernel_id **Kernel) {

@@ -15,8 +15,8 @@ typedef void falx_kernel_visitor(void *state, const falx_kernel_id *each);
 
 /* Visits the kernels of every loaded object. */
 FALX_API void falx_kernel_ids(falx_kernel_visitor *visit, void *state);
-FALX_API void falx_built_in_kernel_ids(const falx_device *device, falx_kernel_visitor *visit,
-                                       void *state);
+/* `name` is one of a device's `built_in_kernels`. */
+FALX_API const falx_kernel_id *falx_kernel_id_built_in(const char *name);
 /* `name` is as in falx_kernel_record. If several libraries give it to different kernels, the one
  * that holds the string wins. */
 FALX_API falx_error *falx_kernel_id_find(const char *name, const falx_kernel_id **id);
@@ -53,10 +53,12 @@ FALX_API void falx_bundle_select(falx_bundle *whole, const falx_kernel_id *const
                                  size_t count, falx_bundle **part);
 FALX_API falx_error *falx_bundle_join(falx_bundle *const *bundles, size_t count,
                                       falx_bundle **joined);
-/* Compiles, links or builds: takes the bundles' kernels to a later state for the given devices. */
+/* Compiles, links or builds: takes the bundles' kernels to a later state for the given devices,
+ * or with `common_devices` for those that all of the bundles have. */
 FALX_API falx_error *falx_bundle_advance(falx_bundle *const *bundles, size_t count,
                                          falx_device *const *devices, size_t device_count,
-                                         falx_bundle_state state, falx_bundle **result);
+                                         int common_devices, falx_bundle_state state,
+                                         falx_bundle **result);
 
 FALX_API falx_context *falx_bundle_context(const falx_bundle *bundle);
 FALX_API falx_device *const *falx_bundle_devices(const falx_bundle *bundle, size_t *count);
@@ -76,10 +78,13 @@ FALX_API void falx_bundle_get_constant(const falx_bundle *bundle, const char *na
 
 typedef enum falx_kernel_query {
   FALX_KERNEL_MAX_GROUP_SIZE,
+  FALX_KERNEL_PREFERRED_MULTIPLE,
+  FALX_KERNEL_MAX_SUB_GROUPS,
   FALX_KERNEL_SUB_GROUP_SIZE,
   FALX_KERNEL_PRIVATE_BYTES,
   /* These are 0 unless an attribute sets them. The group size is by SYCL dimension, padded with
    * ones to three. */
+  FALX_KERNEL_REQUIRED_SUB_GROUPS,
   FALX_KERNEL_REQUIRED_SUB_GROUP_SIZE,
   FALX_KERNEL_REQUIRED_GROUP_SIZE_0,
   FALX_KERNEL_REQUIRED_GROUP_SIZE_1,
