@@ -1,39 +1,18 @@
 // The IEEE 754 binary16 type.
 #pragma once
 
+#include <sycl/detail/short_float.hpp>
+
 #include <cstddef>
 #include <cstdint>
-#include <iosfwd>
 #include <limits>
 #include <type_traits>
 #include <typeindex> // The lightest header that declares std::hash.
-#include <utility>
 
 namespace sycl {
-class half;
 
-namespace detail {
-
-/// Whether T is a floating-point type that a kernel can use.
-template <typename T> inline constexpr bool is_floating_v = false;
-template <> inline constexpr bool is_floating_v<half> = true;
-template <> inline constexpr bool is_floating_v<float> = true;
-template <> inline constexpr bool is_floating_v<double> = true;
-
-/// The type of arithmetic between a half and a T: half ranks above the integers and below float.
-template <typename T>
-using with_half_t = std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, half>,
-                                     std::conditional_t<std::is_floating_point_v<T>, T, half>>;
-
-template <typename L, typename R>
-using half_result_t =
-    std::enable_if_t<std::is_same_v<L, half> || std::is_same_v<R, half>,
-                     with_half_t<std::conditional_t<std::is_same_v<L, half>, R, L>>>;
-
-} // namespace detail
-
-/// Every operation rounds once, to nearest even. Comparisons go through the conversion to float.
-class half {
+/// Every conversion and operation rounds once, to nearest even.
+class half : public detail::short_float<half> {
 public:
   half() = default;
 
@@ -48,51 +27,11 @@ public:
 
   constexpr operator float() const noexcept { return static_cast<float>(value_); }
 
-  constexpr half operator+() const noexcept { return *this; }
-  constexpr half operator-() const noexcept { return -float(*this); }
-
-  constexpr half &operator++() noexcept { return *this += 1; }
-  constexpr half &operator--() noexcept { return *this -= 1; }
-  constexpr half operator++(int) noexcept {
-    const half before = *this;
-    ++*this;
-    return before;
-  }
-  constexpr half operator--(int) noexcept {
-    const half before = *this;
-    --*this;
-    return before;
-  }
-
-  // float has more than twice the digits of half, so going through it rounds as one operation
-  // would. LLVM knows this, and emits the 16-bit instruction.
-#define FALX_HALF_OPERATOR(op)                                                                     \
-  template <typename L, typename R, typename Result = detail::half_result_t<L, R>>                 \
-  friend constexpr Result operator op(L left, R right) noexcept {                                  \
-    using wide = std::conditional_t<std::is_same_v<Result, half>, float, Result>;                  \
-    return Result(wide(Result(left)) op wide(Result(right)));                                      \
-  }                                                                                                \
-  template <typename T, typename = decltype(float() op std::declval<const T &>())>                 \
-  constexpr half &operator op## = (const T &right) noexcept {                                      \
-    return *this = *this op right;                                                                 \
-  }
-  FALX_HALF_OPERATOR(+)
-  FALX_HALF_OPERATOR(-)
-  FALX_HALF_OPERATOR(*)
-  FALX_HALF_OPERATOR(/)
-#undef FALX_HALF_OPERATOR
-
-  template <typename Char, typename Traits>
-  friend std::basic_istream<Char, Traits> &operator>>(std::basic_istream<Char, Traits> &in,
-                                                      half &result) {
-    if (double value = 0; in >> value)
-      result = value;
-    return in;
-  }
-
 private:
   _Float16 value_;
 };
+
+template <> inline constexpr bool detail::is_floating_v<half> = true;
 
 } // namespace sycl
 

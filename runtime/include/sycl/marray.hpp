@@ -32,17 +32,18 @@ public:
   template <std::size_t N = NumElements, std::enable_if_t<N == 1, int> = 0>
   constexpr marray(const DataT &arg) : data_{arg} {}
 
-  template <typename... ArgTN, std::enable_if_t<(sizeof...(ArgTN) > 1), int> = 0,
-            std::enable_if_t<(detail::part_count_v<marray, ArgTN> + ...) == NumElements, int> = 0>
-  constexpr marray(const ArgTN &...args) : data_{} {
-    DataT *next = data_;
+  template <typename Arg, typename... ArgTN, std::enable_if_t<(sizeof...(ArgTN) > 0), int> = 0,
+            std::enable_if_t<detail::parts_fill_v<marray, Arg, ArgTN...>, int> = 0>
+  constexpr marray(const Arg &arg, const ArgTN &...args) : data_{} {
+    DataT *next = detail::append(data_, arg);
     ((next = detail::append(next, args)), ...);
   }
 
   template <typename T, std::enable_if_t<std::is_convertible_v<const T &, DataT>, int> = 0>
   constexpr marray &operator=(const T &rhs) {
     const DataT value = static_cast<DataT>(rhs);
-    FALX_FOR_EACH_ELEMENT(i, NumElements) data_[i] = value;
+    FALX_FOR_EACH_ELEMENT(i, NumElements)
+      data_[i] = value;
     return *this;
   }
 

@@ -38,7 +38,8 @@ public:
 
   template <int N = NumElements, std::enable_if_t<(N > 1), int> = 0>
   explicit constexpr vec(const DataT &arg) : data_{} {
-    FALX_FOR_EACH_ELEMENT(i, NumElements) data_[i] = arg;
+    FALX_FOR_EACH_ELEMENT(i, NumElements)
+      data_[i] = arg;
   }
 
   template <int N = NumElements, std::enable_if_t<N == 1, int> = 0>
@@ -49,10 +50,10 @@ public:
             std::enable_if_t<NumElements == 1 && std::is_same_v<const T, const DataT>, int> = 0>
   explicit constexpr vec(const detail::swizzled_vec<T, Index> &arg) : data_{arg[0]} {}
 
-  template <typename... ArgTN, std::enable_if_t<(sizeof...(ArgTN) > 1), int> = 0,
-            std::enable_if_t<(detail::part_count_v<vec, ArgTN> + ...) == NumElements, int> = 0>
-  constexpr vec(const ArgTN &...args) : data_{} {
-    DataT *next = data_;
+  template <typename Arg, typename... ArgTN, std::enable_if_t<(sizeof...(ArgTN) > 0), int> = 0,
+            std::enable_if_t<detail::parts_fill_v<vec, Arg, ArgTN...>, int> = 0>
+  constexpr vec(const Arg &arg, const ArgTN &...args) : data_{} {
+    DataT *next = detail::append(data_, arg);
     ((next = detail::append(next, args)), ...);
   }
 
@@ -65,7 +66,8 @@ public:
   constexpr const DataT &operator[](int index) const { return data_[index]; }
 
   void load(std::size_t offset, const DataT *ptr) {
-    FALX_FOR_EACH_ELEMENT(i, NumElements) data_[i] = ptr[offset * NumElements + i];
+    FALX_FOR_EACH_ELEMENT(i, NumElements)
+      data_[i] = ptr[offset * NumElements + i];
   }
   template <access::address_space AddressSpace, access::decorated IsDecorated, typename T,
             std::enable_if_t<std::is_same_v<const T, const DataT>, int> = 0>

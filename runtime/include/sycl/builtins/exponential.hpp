@@ -63,7 +63,7 @@ template <typename X, typename S = detail::real_t<X>> S rsqrt(X x) {
 }
 
 template <typename X, typename S = detail::real_t<X>> S cbrt(X x) {
-  return detail::apply<S>(FALX_LIBM(cbrt), x);
+  return detail::apply_wide<S>([](auto v) { return detail::scalar::cbrt(v); }, x);
 }
 
 template <typename X, typename N, typename S = detail::with_int_t<detail::real_t<X>, N>>

@@ -27,7 +27,8 @@ template <typename S> element_t<S> sum_of_products(const S &p, const S &q) {
     return p * q;
   } else {
     element_t<S> sum = p[0] * q[0];
-    FALX_FOR_EACH_ELEMENT(i, S::size() - 1) sum += p[i + 1] * q[i + 1];
+    FALX_FOR_EACH_ELEMENT(i, S::size() - 1)
+      sum += p[i + 1] * q[i + 1];
     return sum;
   }
 }

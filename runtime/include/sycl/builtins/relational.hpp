@@ -29,7 +29,8 @@ template <typename X> std::size_t count_set(const X &x) {
     return detail::is_set(x);
   } else {
     std::size_t count = 0;
-    FALX_FOR_EACH_ELEMENT(i, X::size()) count += detail::is_set(x[i]);
+    FALX_FOR_EACH_ELEMENT(i, X::size())
+      count += detail::is_set(x[i]);
     return count;
   }
 }

@@ -56,7 +56,7 @@ using assigned_t = decltype(std::declval<Target>() = std::declval<const assignab
     S result(left);                                                                                \
     const S other(right);                                                                          \
     FALX_FOR_EACH_ELEMENT(i, S::size())                                                            \
-    result[i] = static_cast<element_t<S>>(result[i] op other[i]);                                  \
+      result[i] = static_cast<element_t<S>>(result[i] op other[i]);                                \
     return result;                                                                                 \
   }                                                                                                \
   template <typename L, typename R, typename S = family<assignable_t<L>>,                          \
@@ -72,7 +72,7 @@ using assigned_t = decltype(std::declval<Target>() = std::declval<const assignab
     const S first(left), second(right);                                                            \
     mask_t<S> result{};                                                                            \
     FALX_FOR_EACH_ELEMENT(i, S::size())                                                            \
-    result[i] = static_cast<typename layout<S>::truth>(first[i] op second[i] ? -1 : 0);            \
+      result[i] = static_cast<typename layout<S>::truth>(first[i] op second[i] ? -1 : 0);          \
     return result;                                                                                 \
   }
 

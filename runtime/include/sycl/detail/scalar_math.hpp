@@ -81,6 +81,14 @@ template <typename T> T rootn(T x, int n) {
   return n % 2 == 0 ? root : libm::copysign(root, x);
 }
 
+template <typename T> T cbrt(T x) {
+  const T root = FALX_LIBM(cbrt)(x);
+  if (std::is_same_v<T, float> || x == 0 || __builtin_isinf(x))
+    return root;
+  // glibc's double is off by up to 4 ulp, where 2 are allowed. One step of Newton's method.
+  return root + (x / (root * root) - root) * T(1.0 / 3);
+}
+
 template <typename T> T rsqrt(T x) {
   if constexpr (std::is_same_v<T, float>)
     return FALX_DEVICE_OR(__falx_rsqrt_f32(x), 1 / libm::sqrt(x));

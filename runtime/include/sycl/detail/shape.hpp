@@ -12,9 +12,15 @@
 #include <type_traits>
 #include <utility>
 
-/// Loops over `count` elements. Unrolling is what keeps the elements in registers.
+#ifdef __SYCL_DEVICE_ONLY__
+#define FALX_UNROLL_ELEMENTS _Pragma("unroll 16")
+#else
+#define FALX_UNROLL_ELEMENTS
+#endif
+
+/// Loops over `count` elements. In a kernel, unrolling is what keeps them in registers.
 #define FALX_FOR_EACH_ELEMENT(index, count)                                                        \
-  _Pragma("GCC unroll 16") for (std::size_t index = 0; index < std::size_t(count); ++index)
+  FALX_UNROLL_ELEMENTS for (std::size_t index = 0; index < std::size_t(count); ++index)
 
 namespace sycl {
 
@@ -86,10 +92,14 @@ inline constexpr std::size_t part_count_v =
         ? (std::is_convertible_v<const X &, element_t<S>> ? 1 : layout<S>::count + 1)
         : layout<shape_t<X>>::count;
 
+template <typename S, typename... X>
+inline constexpr bool parts_fill_v = (part_count_v<S, X> + ...) == layout<S>::count;
+
 /// Copies one constructor argument to `out`, and returns the next free element.
 template <typename T, typename X> constexpr T *append(T *out, const X &part) {
   if constexpr (std::is_same_v<element_t<shape_t<X>>, T>) {
-    FALX_FOR_EACH_ELEMENT(i, X::size()) out[i] = part[i];
+    FALX_FOR_EACH_ELEMENT(i, X::size())
+      out[i] = part[i];
     return out + X::size();
   } else {
     *out = static_cast<T>(part);
@@ -111,7 +121,7 @@ constexpr Result map(Function function, const X &...x) {
   } else {
     Result result{};
     FALX_FOR_EACH_ELEMENT(i, Result::size())
-    result[i] = static_cast<element_t<Result>>(function(x[i]...));
+      result[i] = static_cast<element_t<Result>>(function(x[i]...));
     return result;
   }
 }

@@ -24,6 +24,7 @@ class swizzled_vec : public vec_interface<swizzled_vec<T, Indexes...>, std::remo
   static constexpr bool writable = !std::is_const_v<T> && are_distinct<Indexes...>();
   using element = std::remove_const_t<T>;
   using value = vec<element, count>;
+  struct never;
 
 public:
   swizzled_vec(const swizzled_vec &) = delete;
@@ -39,10 +40,10 @@ public:
 
   /// Copies elements, not the view. A view that cannot be written has this operator deleted.
   constexpr const swizzled_vec &
-  operator=(const std::conditional_t<writable, swizzled_vec, not_a_scalar> &rhs) const {
+  operator=(const std::conditional_t<writable, swizzled_vec, never> &rhs) const {
     return assign(rhs);
   }
-  void operator=(const std::conditional_t<writable, not_a_scalar, swizzled_vec> &) const = delete;
+  void operator=(const std::conditional_t<writable, never, swizzled_vec> &) const = delete;
 
   template <typename X, std::enable_if_t<writable && elementwise::pairs_with_v<value, X>, int> = 0>
   constexpr const swizzled_vec &operator=(const X &rhs) const {

@@ -51,7 +51,8 @@ public:
   template <typename ConvertT, rounding_mode RoundingMode = rounding_mode::automatic>
   vec<ConvertT, N> convert() const {
     vec<ConvertT, N> result{};
-    FALX_FOR_EACH_ELEMENT(i, N) result[i] = detail::convert<ConvertT, RoundingMode>(self()[i]);
+    FALX_FOR_EACH_ELEMENT(i, N)
+      result[i] = detail::convert<ConvertT, RoundingMode>(self()[i]);
     return result;
   }
 
@@ -61,7 +62,8 @@ public:
 
   void store(std::size_t offset, T *ptr) const {
     const vec<T, N> value = self();
-    FALX_FOR_EACH_ELEMENT(i, N) ptr[offset * N + i] = value[i];
+    FALX_FOR_EACH_ELEMENT(i, N)
+      ptr[offset * N + i] = value[i];
   }
   template <access::address_space AddressSpace, access::decorated IsDecorated>
   void store(std::size_t offset, multi_ptr<T, AddressSpace, IsDecorated> ptr) const {
