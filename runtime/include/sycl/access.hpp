@@ -35,13 +35,13 @@ enum class fence_space { local_space, global_space, global_and_local };
 
 } // namespace access
 
-template <access_mode Mode> struct mode_tag_t {
-  explicit mode_tag_t() = default;
-};
-
 template <access_mode Mode, target Target> struct mode_target_tag_t {
+  static constexpr access_mode mode = Mode;
+  static constexpr target place = Target;
   explicit mode_target_tag_t() = default;
 };
+
+template <access_mode Mode> using mode_tag_t = mode_target_tag_t<Mode, target::device>;
 
 inline constexpr mode_tag_t<access_mode::read> read_only{};
 inline constexpr mode_tag_t<access_mode::read_write> read_write{};

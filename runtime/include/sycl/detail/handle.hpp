@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/base.h>
+#include <sycl/detail/internal.hpp>
 
 #include <functional>
 #include <utility>
@@ -40,19 +41,6 @@ public:
 
 private:
   Object *object = nullptr;
-};
-
-/// Selects the constructors that only the library calls.
-struct internal {};
-
-/// The library's way into its public classes, each of which befriends it.
-struct impl {
-  /// The runtime's object behind `wrapper`, borrowed.
-  template <typename T> static auto of(const T &wrapper) noexcept { return wrapper.object(); }
-
-  template <typename T, typename... Args> static T make(Args &&...args) {
-    return T(internal{}, static_cast<Args &&>(args)...);
-  }
 };
 
 /// Gives a class with common reference semantics its comparisons.

@@ -1,0 +1,50 @@
+// The optional features of devices, and the back ends that devices belong to.
+#pragma once
+
+#include <falx/device.h>
+
+#include <type_traits>
+
+namespace sycl {
+
+enum class backend {
+  ext_falx_cpu = FALX_BACKEND_CPU,
+  ext_oneapi_hip = FALX_BACKEND_HIP,
+  ext_oneapi_cuda = FALX_BACKEND_CUDA,
+  ext_falx_offload = FALX_BACKEND_OFFLOAD
+};
+
+enum class aspect {
+  cpu = FALX_ASPECT_CPU,
+  gpu = FALX_ASPECT_GPU,
+  accelerator = FALX_ASPECT_ACCELERATOR,
+  custom = FALX_ASPECT_CUSTOM,
+  emulated = FALX_ASPECT_EMULATED,
+  host_debuggable = FALX_ASPECT_HOST_DEBUGGABLE,
+  fp16 = FALX_ASPECT_FP16,
+  fp64 = FALX_ASPECT_FP64,
+  atomic64 = FALX_ASPECT_ATOMIC64,
+  image = FALX_ASPECT_IMAGE,
+  online_compiler = FALX_ASPECT_ONLINE_COMPILER,
+  online_linker = FALX_ASPECT_ONLINE_LINKER,
+  queue_profiling = FALX_ASPECT_QUEUE_PROFILING,
+  usm_device_allocations = FALX_ASPECT_USM_DEVICE_ALLOCATIONS,
+  usm_host_allocations = FALX_ASPECT_USM_HOST_ALLOCATIONS,
+  usm_atomic_host_allocations = FALX_ASPECT_USM_ATOMIC_HOST_ALLOCATIONS,
+  usm_shared_allocations = FALX_ASPECT_USM_SHARED_ALLOCATIONS,
+  usm_atomic_shared_allocations = FALX_ASPECT_USM_ATOMIC_SHARED_ALLOCATIONS,
+  usm_system_allocations = FALX_ASPECT_USM_SYSTEM_ALLOCATIONS,
+  ext_intel_device_info_uuid = FALX_ASPECT_UUID,
+  ext_intel_free_memory = FALX_ASPECT_FREE_MEMORY,
+  ext_intel_memory_clock_rate = FALX_ASPECT_MEMORY_CLOCK_RATE,
+  ext_intel_memory_bus_width = FALX_ASPECT_MEMORY_BUS_WIDTH,
+  ext_intel_esimd = FALX_ASPECT_ESIMD
+};
+
+// The JIT lets a program meet devices that it was not built for, so nothing is known in advance.
+template <aspect Aspect> struct any_device_has : std::true_type {};
+template <aspect Aspect> struct all_devices_have : std::false_type {};
+template <aspect A> inline constexpr bool any_device_has_v = any_device_has<A>::value;
+template <aspect A> inline constexpr bool all_devices_have_v = all_devices_have<A>::value;
+
+} // namespace sycl

@@ -1,0 +1,130 @@
+// One command as a handler gathers it, with every type erased.
+#pragma once
+
+#include <falx/queue.h>
+#include <sycl/detail/inline_list.hpp>
+#include <sycl/event.hpp>
+#include <sycl/range.hpp>
+
+namespace sycl::detail {
+
+/// Holds a reference to everything that it lists. It borrows the queue.
+class command_group {
+public:
+  explicit command_group(falx_queue *destination) : queue(destination) {}
+  command_group(const command_group &) = delete;
+  command_group &operator=(const command_group &) = delete;
+
+  ~command_group() {
+    for (falx_event *each : dependencies)
+      falx_release(each);
+    for (const falx_requirement &each : requirements)
+      falx_release(each.access);
+    if (owned.destroy)
+      owned.destroy(owned.state);
+  }
+
+  void depend_on(falx_event *earlier) {
+    dependencies.push_back(earlier);
+    falx_retain(earlier);
+  }
+
+  void require(falx_access *access, std::uint32_t flags = 0) {
+    if (!access)
+      return;
+    requirements.push_back({access, flags});
+    falx_retain(access);
+  }
+
+  /// A host task that does no interop can only want its data on the host.
+  void require_all_on_host() {
+    for (falx_requirement &each : requirements)
+      each.flags |= FALX_REQUIRE_ON_HOST;
+  }
+
+  falx_local_slot reserve_local(std::size_t size, std::size_t alignment) {
+    if (size > UINT32_MAX)
+      raise(errc::memory_allocation, "local_accessor: 4 GiB or more was asked for; see "
+                                     "info::device::local_mem_size for the limit");
+    const std::size_t offset = (local_bytes + alignment - 1) / alignment * alignment;
+    local_bytes = offset + size;
+    return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)};
+  }
+
+  void begin(falx_command_kind action) {
+    if (kind != FALX_COMMAND_NONE)
+      raise(errc::invalid, "a command group holds one kernel, copy or host task; submit each in "
+                           "a group of its own");
+    kind = action;
+  }
+
+  /// Copies `size` bytes of the argument. The caller sets the sizes of the result.
+  falx_kernel_command &set_kernel(const falx_kernel_record *record, const void *argument,
+                                  std::size_t size) {
+    if (!record)
+      raise(errc::kernel_not_supported,
+            "this kernel has no device code: compile the file that submits it with falx++");
+    begin(FALX_COMMAND_KERNEL);
+    kernel = {record, copy_in(argument, size), {1, 1, 1}, {1, 1, 1}, {}, 0, nullptr, nullptr, 0};
+    return kernel;
+  }
+
+  falx_memory_command &set_memory(falx_command_kind action, falx_place destination,
+                                  falx_place source, std::size_t size) {
+    begin(action);
+    require(destination.access);
+    require(source.access);
+    memory = {destination, source, size, nullptr, 0, 0};
+    return memory;
+  }
+
+  void set_fill(falx_place destination, const void *pattern, std::size_t size, std::size_t count) {
+    set_memory(FALX_COMMAND_FILL, destination, {}, size * count).pattern_size = size;
+    memory.pattern = copy_in(pattern, size);
+  }
+
+  void set_task(falx_error *(*run)(void *)) {
+    begin(FALX_COMMAND_HOST_TASK);
+    task = {run};
+  }
+
+  /// Keeps `value` until the command is complete. A host task receives it.
+  template <typename T> void keep(T value) { owned = give(std::move(value)); }
+
+  event submit(falx_bundle *bundle, const falx_constant *constants, std::size_t constant_count) {
+    if (kind == FALX_COMMAND_KERNEL) {
+      kernel.local_bytes = local_bytes;
+      kernel.bundle = bundle;
+      kernel.constants = constants;
+      kernel.constant_count = constant_count;
+    }
+    const falx_command command = {sizeof command,           kind,
+                                  dependencies.begin(),     dependencies.size(),
+                                  requirements.begin(),     requirements.size(),
+                                  std::exchange(owned, {}), &kernel};
+    handle<falx_event> result;
+    check(falx_queue_submit(queue, &command, result.out()));
+    return impl::make<event>(std::move(result));
+  }
+
+  falx_queue *const queue;
+
+private:
+  void *copy_in(const void *source, std::size_t size) {
+    return __builtin_memcpy(bytes.extend(size), source, size);
+  }
+
+  falx_command_kind kind = FALX_COMMAND_NONE;
+  union {
+    falx_kernel_command kernel;
+    falx_memory_command memory;
+    falx_task_command task;
+  };
+  falx_owned owned = {};
+  std::size_t local_bytes = 0;
+  inline_list<falx_event *, 8> dependencies;
+  inline_list<falx_requirement, 16> requirements;
+  inline_list<unsigned char, 1024> bytes;
+};
+
+} // namespace sycl::detail

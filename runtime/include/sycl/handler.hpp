@@ -1,0 +1,263 @@
+// The command group handler.
+#pragma once
+
+#include <sycl/detail/command_group.hpp>
+#include <sycl/detail/kernel_bodies.hpp>
+#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/kernel_handler.hpp>
+
+#include <memory>
+
+namespace sycl {
+namespace detail {
+
+/// Defined in reduction.hpp.
+template <typename Shape> struct reduction_launcher;
+
+template <typename T> inline constexpr bool is_accessor = false;
+template <typename T, int D, access_mode M, target G, access::placeholder P>
+inline constexpr bool is_accessor<accessor<T, D, M, G, P>> = true;
+
+template <typename T> using if_accessor = std::enable_if_t<is_accessor<T>, int>;
+
+} // namespace detail
+
+class handler {
+public:
+  handler() = delete;
+  handler(const handler &) = delete;
+  handler &operator=(const handler &) = delete;
+
+  // Requirements
+
+  template <typename T, int D, access_mode Mode, target Target, access::placeholder Placeholder>
+  void require(const accessor<T, D, Mode, Target, Placeholder> &acc) {
+    if constexpr (Target != target::local)
+      commands.require(detail::impl::of(acc),
+                       Target == target::host_task ? FALX_REQUIRE_ON_HOST : 0);
+  }
+
+  void depends_on(const event &earlier) { commands.depend_on(detail::impl::of(earlier)); }
+
+  template <typename List = std::vector<event>, detail::if_event_list<List> = 0>
+  void depends_on(const List &earlier) {
+    for (const event &each : earlier)
+      depends_on(each);
+  }
+
+  // Kernels
+
+  template <typename Name = detail::unnamed, typename Function>
+  void single_task(const Function &function) {
+    set_kernel<Name, detail::single_body<Function>>(function);
+  }
+
+  /// `rest` is the kernel after any reductions, or after an offset.
+  template <typename Name = detail::unnamed, int D, typename First, typename... Rest>
+  void parallel_for(range<D> size, const First &first, const Rest &...rest) {
+    if constexpr (sizeof...(Rest) == 0)
+      detail::to_axes(size, set_kernel<Name, detail::range_body<First, D>>(first).global_size);
+    else if constexpr (std::is_convertible_v<const First &, id<D>>)
+      parallel_for_from<Name, D>(size, first, rest...);
+    else
+      detail::reduction_launcher<range<D>>::template launch<Name>(*this, size, first, rest...);
+  }
+
+  template <typename Name = detail::unnamed, typename... Rest>
+  void parallel_for(std::size_t size, const Rest &...rest) {
+    parallel_for<Name>(range<1>(size), rest...);
+  }
+
+  template <typename Name = detail::unnamed, int D, typename... Rest,
+            std::enable_if_t<(D > 1), int> = 0>
+  void parallel_for(const std::size_t (&size)[D], const Rest &...rest) {
+    parallel_for<Name>(detail::to_range(size), rest...);
+  }
+
+  template <typename Name = detail::unnamed, int D, typename First, typename... Rest>
+  void parallel_for(nd_range<D> shape, const First &first, const Rest &...rest) {
+    if constexpr (sizeof...(Rest) == 0)
+      set_shape(shape, set_kernel<Name, detail::nd_range_body<First, D>>(first));
+    else
+      detail::reduction_launcher<nd_range<D>>::template launch<Name>(*this, shape, first, rest...);
+  }
+
+  template <typename Name = detail::unnamed, int D, typename Function>
+  void parallel_for_work_group(range<D> groups, range<D> group_size, const Function &function) {
+    if (group_size.size() > detail::max_hierarchical_group)
+      detail::raise(errc::nd_range, "parallel_for_work_group: a work-group holds at most 1024 "
+                                    "work-items; use a smaller one");
+    using body = detail::hierarchical_body<Function, D>;
+    detail::to_axes(groups, set_kernel<Name, body>(body{{}, function, group_size}).global_size);
+  }
+
+  template <typename Name = detail::unnamed, int D, typename Function>
+  void parallel_for_work_group(range<D> groups, const Function &function) {
+    parallel_for_work_group<Name>(groups, range<D>() + 1, function);
+  }
+
+  // A kernel object carries no arguments, and no back end here makes one from native code.
+  void single_task(const kernel &) { refuse_kernel_object(); }
+  template <int D> void parallel_for(range<D>, const kernel &) { refuse_kernel_object(); }
+  template <int D> void parallel_for(nd_range<D>, const kernel &) { refuse_kernel_object(); }
+  template <typename T> void set_arg(int, T &&) { refuse_kernel_object(); }
+  template <typename... Ts> void set_args(Ts &&...) { refuse_kernel_object(); }
+
+  // Defined with kernel bundles.
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &executable);
+  template <auto &SpecName> void set_specialization_constant(detail::constant_type<SpecName> value);
+  template <auto &SpecName> detail::constant_type<SpecName> get_specialization_constant();
+
+  // Unified shared memory
+
+  void memcpy(void *dest, const void *src, std::size_t bytes) {
+    commands.set_memory(FALX_COMMAND_COPY, place(dest), place(src), bytes);
+  }
+  template <typename T> void copy(const T *src, T *dest, std::size_t count) {
+    memcpy(dest, src, count * sizeof(T));
+  }
+  void memset(void *dest, int value, std::size_t bytes) {
+    fill(dest, static_cast<unsigned char>(value), bytes);
+  }
+  template <typename T> void fill(void *dest, const T &pattern, std::size_t count) {
+    commands.set_fill(place(dest), __builtin_addressof(pattern), sizeof(T), count);
+  }
+  void prefetch(const void *memory, std::size_t bytes) {
+    commands.set_memory(FALX_COMMAND_PREFETCH, place(memory), {}, bytes);
+  }
+  void mem_advise(const void *memory, std::size_t bytes, int advice) {
+    commands.set_memory(FALX_COMMAND_ADVISE, place(memory), {}, bytes).advice = advice;
+  }
+
+  // Accessors
+
+  template <typename Src, typename T, detail::if_accessor<Src> = 0>
+  void copy(const Src &src, T *dest) {
+    commands.set_memory(FALX_COMMAND_COPY, place(dest), source(src), src.byte_size());
+  }
+  template <typename T, typename Dest, detail::if_accessor<Dest> = 0>
+  void copy(const T *src, const Dest &dest) {
+    commands.set_memory(FALX_COMMAND_COPY, destination(dest), place(src), dest.byte_size());
+  }
+  template <typename Src, typename T, detail::if_accessor<Src> = 0>
+  void copy(const Src &src, std::shared_ptr<T> dest) {
+    copy(src, dest.get());
+    commands.keep(std::move(dest));
+  }
+  template <typename T, typename Dest, detail::if_accessor<Dest> = 0>
+  void copy(std::shared_ptr<T> src, const Dest &dest) {
+    copy(src.get(), dest);
+    commands.keep(std::move(src));
+  }
+  template <typename Src, typename Dest, detail::if_accessor<Src> = 0,
+            detail::if_accessor<Dest> = 0>
+  void copy(const Src &src, const Dest &dest) {
+    if (dest.byte_size() < src.byte_size())
+      detail::raise(errc::invalid, "copy: the destination accessor is smaller than the source; "
+                                   "give it a range of at least as many bytes");
+    commands.set_memory(FALX_COMMAND_COPY, destination(dest), source(src), src.byte_size());
+  }
+  template <typename Dest, detail::if_accessor<Dest> = 0>
+  void fill(const Dest &dest, const typename Dest::value_type &value) {
+    commands.set_fill(destination(dest), __builtin_addressof(value), sizeof value, dest.size());
+  }
+  template <typename Accessor, detail::if_accessor<Accessor> = 0>
+  void update_host(const Accessor &acc) {
+    commands.set_memory(FALX_COMMAND_UPDATE_HOST, {detail::impl::of(acc), nullptr}, {},
+                        acc.byte_size());
+  }
+
+  // Host tasks and barriers
+
+  template <typename Task, typename Interop = interop_handle> void host_task(Task &&task) {
+    using stored = std::decay_t<Task>;
+    if constexpr (std::is_invocable_v<stored &>) {
+      commands.require_all_on_host();
+      set_task<stored>(std::forward<Task>(task));
+    } else {
+      set_task([task = stored(std::forward<Task>(task)),
+                native = detail::impl::make<Interop>(commands.queue)]() mutable { task(native); });
+    }
+  }
+
+  void ext_oneapi_barrier() { commands.begin(FALX_COMMAND_BARRIER); }
+  template <typename List = std::vector<event>, detail::if_event_list<List> = 0>
+  void ext_oneapi_barrier(const List &earlier) {
+    // To the runtime, a barrier without dependencies follows everything.
+    if (earlier.empty())
+      depends_on(event());
+    depends_on(earlier);
+    ext_oneapi_barrier();
+  }
+
+private:
+  friend detail::impl;
+  friend queue;
+  template <typename> friend struct detail::reduction_launcher;
+
+  handler(detail::internal, falx_queue *destination) : commands(destination) {}
+  detail::command_group *object() const noexcept { return &commands; }
+  event submit() { return commands.submit(bundle.get(), constants.data(), constants.size()); }
+
+  /// `argument` has the bytes of a `Body`: it is one, or it is a body's only member.
+  template <typename Name, typename Body, typename Argument>
+  falx_kernel_command &set_kernel(const Argument &argument) {
+    static_assert(sizeof(Body) == sizeof(Argument));
+    using name = std::conditional_t<std::is_same_v<Name, detail::unnamed>, Body, Name>;
+    return commands.set_kernel(detail::kernel_record<name, Body>(), __builtin_addressof(argument),
+                               sizeof(Body));
+  }
+
+  template <int D> static void set_shape(const nd_range<D> &shape, falx_kernel_command &launch) {
+    detail::to_axes(shape.get_global_range(), launch.global_size);
+    detail::to_axes(shape.get_local_range(), launch.group_size);
+    detail::to_axes(shape.get_offset(), launch.offset);
+  }
+
+  template <typename Name, int D, typename Function>
+  void parallel_for_from(range<D> size, id<D> offset, const Function &function) {
+    falx_kernel_command &launch =
+        set_kernel<Name, detail::offset_range_body<Function, D>>(function);
+    detail::to_axes(size, launch.global_size);
+    detail::to_axes(offset, launch.offset);
+  }
+
+  template <typename Task> void set_task(Task task) {
+    commands.set_task([](void *state) -> falx_error * {
+      try {
+        (*static_cast<Task *>(state))();
+        return nullptr;
+      } catch (...) {
+        return detail::wrap_current_exception();
+      }
+    });
+    commands.keep(std::move(task));
+  }
+
+  [[noreturn]] static void refuse_kernel_object() {
+    detail::raise(errc::feature_not_supported,
+                  "a sycl::kernel cannot be launched with set_arg; submit its function object, and "
+                  "choose the code with use_kernel_bundle");
+  }
+
+  static falx_place place(const void *memory) { return {nullptr, const_cast<void *>(memory)}; }
+
+  template <typename T, int D, access_mode Mode, target Target, access::placeholder Placeholder>
+  static falx_place source(const accessor<T, D, Mode, Target, Placeholder> &acc) {
+    static_assert(Mode == access_mode::read || Mode == access_mode::read_write,
+                  "the source of a copy must be a read or read_write accessor");
+    return {detail::impl::of(acc), nullptr};
+  }
+
+  template <typename T, int D, access_mode Mode, target Target, access::placeholder Placeholder>
+  static falx_place destination(const accessor<T, D, Mode, Target, Placeholder> &acc) {
+    static_assert(Mode != access_mode::read, "a copy or fill cannot write to a read accessor");
+    return {detail::impl::of(acc), nullptr};
+  }
+
+  mutable detail::command_group commands;
+  detail::handle<falx_bundle> bundle;
+  detail::constant_list constants;
+};
+
+} // namespace sycl

@@ -1,0 +1,81 @@
+// Access to a buffer from the host. A constructor blocks until the data is there.
+#pragma once
+
+#include <sycl/accessor.hpp>
+
+namespace sycl {
+
+template <typename DataT, int Dimensions, access_mode AccessMode>
+class host_accessor : public detail::buffer_view<host_accessor<DataT, Dimensions, AccessMode>,
+                                                 DataT, Dimensions, AccessMode, true> {
+  using view = typename host_accessor::buffer_view;
+  using typename view::assigned;
+  using typename view::id_type;
+  using typename view::range_type;
+  using typename view::source;
+  using tag = mode_tag_t<AccessMode>;
+
+public:
+  host_accessor() = default;
+
+  host_accessor(source from, const property_list &list = {})
+      : view(from, view::all_of(from), {}, list) {}
+  host_accessor(source from, tag, const property_list &list = {}) : host_accessor(from, list) {}
+  host_accessor(source from, range_type size, const property_list &list = {})
+      : view(from, size, {}, list) {}
+  host_accessor(source from, range_type size, tag, const property_list &list = {})
+      : view(from, size, {}, list) {}
+  host_accessor(source from, range_type size, id_type offset, const property_list &list = {})
+      : view(from, size, offset, list) {}
+  host_accessor(source from, range_type size, id_type offset, tag, const property_list &list = {})
+      : view(from, size, offset, list) {}
+
+  template <typename U, access_mode Mode,
+            std::enable_if_t<detail::converts_to_read_only<U, Mode, DataT, AccessMode>, int> = 0>
+  host_accessor(const host_accessor<U, Dimensions, Mode> &other) : view(other.box) {}
+
+  const host_accessor &operator=(const assigned &value) const {
+    *this->base() = value;
+    return *this;
+  }
+
+  typename view::value_type *get_pointer() const noexcept { return this->base(); }
+
+private:
+  template <typename, int, access_mode> friend class host_accessor;
+};
+
+template <typename T, int D, typename A, typename P1 = detail::any_argument,
+          typename P2 = detail::any_argument, typename P3 = detail::any_argument,
+          typename P4 = detail::any_argument>
+host_accessor(buffer<T, D, A> &, const P1 & = {}, const P2 & = {}, const P3 & = {}, const P4 & = {})
+    -> host_accessor<T, D, detail::tag_among<T, P1, P2, P3>::mode>;
+
+template <typename T, int Dimensions, typename AllocatorT>
+template <typename... Args>
+auto buffer<T, Dimensions, AllocatorT>::get_host_access(Args &&...args) {
+  return host_accessor(*this, std::forward<Args>(args)...);
+}
+
+template <typename T, int D, access_mode Mode>
+struct is_property_of<property::no_init, host_accessor<T, D, Mode>> : std::true_type {};
+
+template <typename T, int D, access_mode Mode>
+struct is_device_copyable<host_accessor<T, D, Mode>> : std::false_type {};
+
+/// The host accessor of SYCL 1.2.1.
+template <typename DataT, int Dimensions, access_mode AccessMode, access::placeholder IsPlaceholder>
+class accessor<DataT, Dimensions, AccessMode, target::host_buffer, IsPlaceholder>
+    : public host_accessor<DataT, Dimensions, AccessMode> {
+public:
+  using host_accessor<DataT, Dimensions, AccessMode>::host_accessor;
+  using host_accessor<DataT, Dimensions, AccessMode>::operator=;
+
+  bool is_placeholder() const { return false; }
+};
+
+} // namespace sycl
+
+template <typename T, int D, sycl::access_mode Mode>
+struct std::hash<sycl::host_accessor<T, D, Mode>>
+    : sycl::detail::reference_hash<sycl::host_accessor<T, D, Mode>> {};

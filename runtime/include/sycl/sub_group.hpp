@@ -1,0 +1,55 @@
+// The work-items of a work-group that share a wave or a set of SIMD lanes.
+#pragma once
+
+#include <sycl/item.hpp>
+
+namespace sycl {
+
+class sub_group {
+public:
+  using id_type = id<1>;
+  using range_type = range<1>;
+  using linear_id_type = std::uint32_t;
+  static constexpr int dimensions = 1;
+  static constexpr memory_scope fence_scope = memory_scope::sub_group;
+
+  sub_group() = delete;
+
+  id<1> get_group_id() const noexcept { return index; }
+  id<1> get_local_id() const noexcept { return lane; }
+  range<1> get_local_range() const noexcept { return get_local_linear_range(); }
+  range<1> get_group_range() const noexcept { return get_group_linear_range(); }
+  range<1> get_max_local_range() const noexcept { return width; }
+
+  std::uint32_t get_group_linear_id() const noexcept { return index; }
+  std::uint32_t get_local_linear_id() const noexcept { return lane; }
+  std::uint32_t get_group_linear_range() const noexcept { return (items + width - 1) / width; }
+  std::uint32_t get_local_linear_range() const noexcept {
+    const std::uint32_t left = items - index * width;
+    return left < width ? left : width;
+  }
+  bool leader() const noexcept { return lane == 0; }
+
+  friend bool operator==(const sub_group &a, const sub_group &b) noexcept {
+    return a.index == b.index && a.width == b.width && a.items == b.items;
+  }
+  friend bool operator!=(const sub_group &a, const sub_group &b) noexcept { return !(a == b); }
+
+private:
+  friend detail::impl;
+  /// The calling work-item's sub-group.
+  explicit sub_group(detail::internal) {
+#ifdef __SYCL_DEVICE_ONLY__
+    index = detail::__falx_sub_group_id();
+    lane = detail::__falx_lane_id();
+    width = detail::__falx_sub_group_max_size();
+    items =
+        detail::__falx_group_size(0) * detail::__falx_group_size(1) * detail::__falx_group_size(2);
+#endif
+  }
+
+  std::uint32_t index = 0, lane = 0, width = 1;
+  std::uint32_t items = 1; // in the whole work-group
+};
+
+} // namespace sycl

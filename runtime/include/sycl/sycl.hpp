@@ -1,0 +1,49 @@
+// SYCL 2020.
+#pragma once
+
+#include <sycl/access.hpp>
+#include <sycl/accessor.hpp>
+#include <sycl/aspect.hpp>
+#include <sycl/atomic.hpp>
+#include <sycl/atomic_ref.hpp>
+#include <sycl/bit_cast.hpp>
+#include <sycl/buffer.hpp>
+#include <sycl/buffer_properties.hpp>
+#include <sycl/builtins.hpp>
+#include <sycl/context.hpp>
+#include <sycl/device.hpp>
+#include <sycl/device_copyable.hpp>
+#include <sycl/device_selector.hpp>
+#include <sycl/event.hpp>
+#include <sycl/exception.hpp>
+#include <sycl/functional.hpp>
+#include <sycl/group.hpp>
+#include <sycl/half.hpp>
+#include <sycl/handler.hpp>
+#include <sycl/hierarchical.hpp>
+#include <sycl/host_accessor.hpp>
+#include <sycl/info.hpp>
+#include <sycl/item.hpp>
+#include <sycl/kernel.hpp>
+#include <sycl/kernel_bundle.hpp>
+#include <sycl/kernel_bundle_functions.hpp>
+#include <sycl/kernel_handler.hpp>
+#include <sycl/kernel_id.hpp>
+#include <sycl/local_accessor.hpp>
+#include <sycl/marray.hpp>
+#include <sycl/multi_ptr.hpp>
+#include <sycl/property_list.hpp>
+#include <sycl/queue.hpp>
+#include <sycl/range.hpp>
+#include <sycl/reducer.hpp>
+#include <sycl/reduction.hpp>
+#include <sycl/scalars.hpp>
+#include <sycl/span.hpp>
+#include <sycl/sub_group.hpp>
+#include <sycl/usm.hpp>
+#include <sycl/vec.hpp>
+#include <sycl/version.hpp>
+
+// Programs written for other implementations count on these.
+#include <cassert>
+#include <cmath>
