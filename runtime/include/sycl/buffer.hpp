@@ -2,8 +2,7 @@
 #pragma once
 
 #include <sycl/detail/buffer_sources.hpp>
-
-#include <iterator>
+#include <sycl/detail/standard.hpp>
 
 namespace sycl {
 namespace detail {

@@ -3,15 +3,6 @@
 
 #include <sycl/context.hpp>
 
-#include <new>
-
-// libstdc++'s <mutex> brings in <chrono>.
-#ifdef __GLIBCXX__
-#include <bits/std_mutex.h>
-#else
-#include <mutex>
-#endif
-
 namespace sycl {
 namespace detail {
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <sycl/detail/forward.hpp>
+#include <sycl/detail/standard.hpp>
 
 #include <array>
-#include <optional>
 #include <tuple>
 #include <utility>
-#include <variant>
 
 namespace sycl {
 

@@ -1,9 +1,8 @@
 // Walks the elements of an accessor's range in row-major order.
 #pragma once
 
+#include <sycl/detail/standard.hpp>
 #include <sycl/range.hpp>
-
-#include <iterator>
 
 namespace sycl::detail {
 

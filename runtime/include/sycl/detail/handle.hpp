@@ -3,9 +3,7 @@
 
 #include <falx/base.h>
 #include <sycl/detail/internal.hpp>
-
-#include <functional>
-#include <utility>
+#include <sycl/detail/standard.hpp>
 
 namespace sycl::detail {
 
