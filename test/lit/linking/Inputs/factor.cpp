@@ -1,0 +1,5 @@
+#include <sycl/version.hpp>
+
+namespace physics {
+SYCL_EXTERNAL int factor() { return FACTOR; }
+} // namespace physics

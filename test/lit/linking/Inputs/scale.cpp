@@ -1,0 +1,7 @@
+#include <sycl/version.hpp>
+
+namespace physics {
+SYCL_EXTERNAL int factor();
+} // namespace physics
+
+SYCL_EXTERNAL int scale(int value) { return value * physics::factor(); }
