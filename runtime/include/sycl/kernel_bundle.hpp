@@ -1,6 +1,7 @@
 // Kernel bundles and their device images.
 #pragma once
 
+#include <sycl/handler.hpp>
 #include <sycl/kernel.hpp>
 #include <sycl/kernel_handler.hpp>
 
@@ -130,6 +131,38 @@ private:
 
   detail::handle<falx_bundle> self;
 };
+
+namespace detail {
+
+inline void refuse_mixed_constants(bool mixed) {
+  if (mixed)
+    raise(errc::invalid, "a command group cannot have both a kernel bundle and specialization "
+                         "constants of its own; set them in the bundle");
+}
+
+} // namespace detail
+
+inline void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable> &executable) {
+  detail::refuse_mixed_constants(constants.was_set());
+  falx_bundle *const given = detail::impl::of(executable);
+  if (falx_bundle_context(given) != falx_queue_context(commands.queue))
+    detail::raise(errc::invalid, "use_kernel_bundle: the bundle belongs to another context; get it "
+                                 "for the queue's context");
+  bundle = bundle.share(given);
+}
+
+template <auto &SpecName>
+void handler::set_specialization_constant(detail::constant_type<SpecName> value) {
+  detail::refuse_mixed_constants(bundle.get() != nullptr);
+  constants.set(detail::constant<SpecName>::describe(value));
+}
+
+template <auto &SpecName> detail::constant_type<SpecName> handler::get_specialization_constant() {
+  detail::refuse_mixed_constants(bundle.get() != nullptr);
+  auto value = detail::constant<SpecName>::fallback();
+  constants.get(detail::constant<SpecName>::name(), __builtin_addressof(value));
+  return value;
+}
 
 } // namespace sycl
 
