@@ -60,6 +60,11 @@ template <typename X, typename Y, typename S = detail::real_t<X, Y>> S minmag(X 
 
 template <typename A, typename B, typename C, typename S = detail::real_t<A, B, C>>
 S fma(A a, B b, C c) {
+#ifdef __SYCL_DEVICE_ONLY__
+  if constexpr (detail::is_packed_v<S>)
+    return __builtin_bit_cast(
+        S, __builtin_elementwise_fma(detail::pack<S>(a), detail::pack<S>(b), detail::pack<S>(c)));
+#endif
   return detail::apply<S>([](auto... v) { return detail::scalar::fma(v...); }, a, b, c);
 }
 

@@ -26,12 +26,13 @@ struct same : std::enable_if<(std::is_same_v<value_t<X>, value_t<Rest>> && ...),
 /// The one type that all the arguments have, where a swizzle counts as its vec.
 template <typename... X> using same_t = typename same<X...>::type;
 
-/// As same_t, except that beside a vec or marray `X` the rest may all be scalars.
 template <typename X, typename... Rest>
-using spread_t = std::enable_if_t<(std::is_same_v<value_t<X>, value_t<Rest>> && ...) ||
-                                      (!std::is_void_v<shape_t<X>> &&
-                                       (std::is_convertible_v<Rest, element_t<value_t<X>>> && ...)),
-                                  value_t<X>>;
+struct spread : std::conditional_t<!std::is_void_v<shape_t<X>> &&
+                                       (std::is_convertible_v<Rest, element_t<value_t<X>>> && ...),
+                                   same<X>, same<X, Rest...>> {};
+
+/// As same_t, except that beside a vec or marray the rest may all be scalars.
+template <typename... X> using spread_t = typename spread<X...>::type;
 
 // Each of these is S, if its elements are of that kind.
 template <typename S> using if_real = std::enable_if_t<is_real_v<element_t<S>>, S>;
@@ -73,10 +74,13 @@ template <typename X, typename Y> struct spread_real<X, Y, std::void_t<if_real<s
 };
 template <typename X, typename Y> using spread_real_t = typename spread_real<X, Y>::type;
 
-/// The type of a function that exists only for float, to which any scalar converts.
 template <typename... X>
-using single_t = if_float<same_t<std::conditional_t<
-    std::is_void_v<shape_t<X>> && std::is_convertible_v<X, float>, float, X>...>>;
+struct single
+    : same<std::conditional_t<std::is_void_v<shape_t<X>> && std::is_convertible_v<X, float>, float,
+                              X>...> {};
+
+/// The type of a function that exists only for float, to which any scalar converts.
+template <typename... X> using single_t = if_float<typename single<X...>::type>;
 
 /// S, if `N` is its shape in ints, or a scalar that converts to int.
 template <typename S, typename N>

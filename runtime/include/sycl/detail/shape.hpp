@@ -38,17 +38,27 @@ void shape_of(...);
 
 template <typename X> struct shape {
   using type = decltype(detail::shape_of(static_cast<X *>(nullptr)));
+  using value = std::conditional_t<std::is_void_v<type>, X, type>;
 };
 template <typename T, int... Indexes> struct shape<swizzled_vec<T, Indexes...>> {
   using type = vec<std::remove_const_t<T>, sizeof...(Indexes)>;
+  using value = type;
 };
 template <typename X> using shape_t = typename shape<X>::type;
 
-template <std::size_t Bytes>
-using signed_of_size_t = std::conditional_t<
-    Bytes == 1, std::int8_t,
-    std::conditional_t<Bytes == 2, std::int16_t,
-                       std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>>;
+template <std::size_t Bytes> struct signed_of_size {
+  using type = std::int64_t;
+};
+template <> struct signed_of_size<4> {
+  using type = std::int32_t;
+};
+template <> struct signed_of_size<2> {
+  using type = std::int16_t;
+};
+template <> struct signed_of_size<1> {
+  using type = std::int8_t;
+};
+template <std::size_t Bytes> using signed_of_size_t = typename signed_of_size<Bytes>::type;
 
 /// The unsigned integer that can hold the bits of a T.
 template <typename T> using bits_t = std::make_unsigned_t<signed_of_size_t<sizeof(T)>>;
@@ -81,7 +91,7 @@ template <typename S, typename U> using rebind_t = typename layout<S>::template 
 template <typename S> using mask_t = rebind_t<S, typename layout<S>::truth>;
 
 /// X itself, or the vec that a swizzle stands for.
-template <typename X> using value_t = std::conditional_t<std::is_void_v<shape_t<X>>, X, shape_t<X>>;
+template <typename X> using value_t = typename shape<X>::value;
 
 /// How many elements an X gives to the constructor of the vec or marray S. An unsuitable X gives
 /// too many.
@@ -112,6 +122,18 @@ template <typename T, typename X> constexpr T *append(T *out, const X &part) {
 class not_a_scalar {
   not_a_scalar() = default;
 };
+
+/// Whether a kernel computes with S as one LLVM vector. GPUs take halves two at a time, but LLVM
+/// does not pair up halves that it has unpacked from the integer in which a small class is passed.
+template <typename S> inline constexpr bool is_packed_v = false;
+#ifdef __SYCL_DEVICE_ONLY__
+template <int N> inline constexpr bool is_packed_v<vec<half, N>> = N % 2 == 0;
+#endif
+
+template <typename S> constexpr auto pack(const S &x) {
+  typedef _Float16 packed __attribute__((vector_size(sizeof(S))));
+  return __builtin_bit_cast(packed, x);
+}
 
 /// `function` of the scalars `x`, or of each of their elements in turn.
 template <typename Result, typename Function, typename... X>
