@@ -3,13 +3,12 @@
 
 #include <sycl/detail/short_float.hpp>
 #include <sycl/half.hpp>
+#include <sycl/version.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
-
-#define SYCL_EXT_ONEAPI_BFLOAT16 1
 
 namespace sycl::ext::oneapi {
 
