@@ -60,6 +60,7 @@ typedef struct falx_kernel_command {
   falx_bundle *bundle; /* from use_kernel_bundle, or null */
   const falx_constant *constants;
   size_t constant_count;
+  size_t log_bytes; /* the characters that the kernel's streams may print */
 } falx_kernel_command;
 
 /* The region of a required accessor if `access` is set, or else dense memory of any kind. */
