@@ -98,6 +98,7 @@ private:
       New->splice(New->begin(), &Old);
     }
     succeed(Old, *New);
+    New->updateAfterNameChange();
   }
 
   void succeed(GlobalObject &Old, GlobalObject &New) {

@@ -1,0 +1,113 @@
+// Collectives among gangs. The gangs of a team run one after another in the order of their ids, so
+// a collective is an update of a shared slot and then a barrier.
+#include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/Steps.h"
+
+using namespace llvm;
+
+namespace falx::compiler::cpu {
+namespace {
+
+class CollectiveLowering {
+public:
+  CollectiveLowering(Gang &G, unsigned SubGroupSize)
+      : G(G), SubGroupSize(SubGroupSize), B(G.Body->getContext()) {}
+
+  void run() {
+    for (CallInst *Call : builtinCalls(*G.Body)) {
+      const std::optional<Team> Of = teamOf(*Call);
+      if (!Of || builtinName(*Call) == "barrier" || (Of == Team::SubGroup && G.Width > 1))
+        continue;
+      Scope = *Of;
+      B.SetInsertPoint(Call);
+      replaceCall(*Call, lower(builtinName(*Call), *Call));
+    }
+  }
+
+private:
+  Value *lower(StringRef Name, CallInst &Call) {
+    if (Name == "shuffle")
+      return shuffle(Call.getArgOperand(0), Call.getArgOperand(1));
+    if (Name == "ballot") {
+      Value *Bit = B.CreateZExt(Call.getArgOperand(0), Call.getType());
+      return reduce({Combiner::Or, false}, B.CreateShl(Bit, B.CreateZExt(id(), Call.getType())));
+    }
+    if (Name == "broadcast") {
+      Value *IsSource = B.CreateICmpEQ(id(), Call.getArgOperand(2));
+      return reduce({Combiner::Or, false},
+                    B.CreateSelect(IsSource, Call.getArgOperand(1), B.getInt64(0)));
+    }
+    if (constantArgument<Collective>(Call, 1) == Collective::Reduce)
+      return reduce(Operation::of(Call), Call.getArgOperand(3));
+    return scan(Call);
+  }
+
+  Value *id() {
+    Value *Linear = G.get(param::Linear);
+    return Scope == Team::WorkGroup ? Linear : B.CreateAnd(Linear, SubGroupSize - 1);
+  }
+
+  /// A barrier follows each collective, so all those of one type can use one slot.
+  uint64_t slot(Constant *Reset) {
+    for (const SharedSlot &Slot : G.Shared)
+      if (Slot.Scope == Scope && Slot.Reset == Reset)
+        return Slot.Offset;
+    return G.share(Scope, Reset->getType(), Reset);
+  }
+
+  Value *element(unsigned Side, uint64_t Slot, Type *Ty, Value *Index) {
+    return B.CreateInBoundsGEP(Ty, B.offset(G.get(Side), Slot),
+                               B.CreateZExt(Index, B.getInt64Ty()));
+  }
+
+  /// Each lane has its own total, and they are combined only once.
+  Value *reduce(Operation Op, Value *V) {
+    Type *Ty = V->getType();
+    auto *Totals = FixedVectorType::get(Ty, G.Width);
+    const uint64_t Slot = slot(Op.identity(Totals));
+    Value *Own = element(param::After, Slot, Ty, G.get(param::Lane));
+    B.CreateStore(Op.apply(B, B.CreateLoad(Ty, Own), V), Own);
+    callBarrier(B, Scope);
+    return Op.reduce(B, B.CreateAlignedLoad(Totals, B.offset(G.get(param::Before), Slot),
+                                            Align(SharedAlignment)));
+  }
+
+  Value *scan(CallInst &Call) {
+    const Operation Op = Operation::of(Call);
+    const bool Inclusive = constantArgument<Collective>(Call, 1) == Collective::InclusiveScan;
+    Value *V = Call.getArgOperand(3);
+    Value *Carry = B.offset(G.get(param::After), slot(Op.identity(V->getType())));
+    Value *Result = B.CreateLoad(V->getType(), Carry);
+    if (G.Width > 1) {
+      auto *WithinGang = cast<CallInst>(B.Insert(Call.clone()));
+      WithinGang->setArgOperand(0, B.getInt32(unsigned(Team::SubGroup)));
+      Result = Op.apply(B, Result, WithinGang);
+    } else if (Inclusive) {
+      Result = Op.apply(B, Result, V);
+    }
+    // Of a gang's stores to one address, the last lane's stays.
+    B.CreateStore(Inclusive ? Result : Op.apply(B, Result, V), Carry);
+    callBarrier(B, Scope);
+    return Result;
+  }
+
+  Value *shuffle(Value *V, Value *Source) {
+    Type *Ty = V->getType();
+    const uint64_t Slot = slot(Constant::getNullValue(FixedVectorType::get(Ty, SubGroupSize)));
+    B.CreateStore(V, element(param::After, Slot, Ty, id()));
+    callBarrier(B, Scope);
+    return B.CreateLoad(Ty,
+                        element(param::Before, Slot, Ty, B.CreateAnd(Source, SubGroupSize - 1)));
+  }
+
+  Gang &G;
+  unsigned SubGroupSize;
+  Builder B;
+  Team Scope = Team::WorkGroup;
+};
+
+} // namespace
+
+void lowerCollectives(Gang &G, unsigned SubGroupSize) { CollectiveLowering(G, SubGroupSize).run(); }
+
+} // namespace falx::compiler::cpu

@@ -1,0 +1,192 @@
+#include "device-compiler/cpu/Math.h"
+
+#include "device-compiler/Linking.h"
+#include "device-compiler/cpu/Calls.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsX86.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace falx::compiler::cpu {
+namespace {
+
+/// What libmvec has had since glibc 2.35, in both precisions.
+constexpr StringLiteral VectorFunctions[] = {
+    "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
+    "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
+    "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
+
+/// "exp" for expf, exp and llvm.exp. Empty if this is no function of float or double.
+StringRef functionName(const CallInst &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !(Call.getType()->isFloatTy() || Call.getType()->isDoubleTy()))
+    return {};
+  if (Callee->isIntrinsic())
+    return Intrinsic::getBaseName(Callee->getIntrinsicID()).drop_front(strlen("llvm."));
+  if (!isMathFunction(Callee->getName()))
+    return {};
+  return Callee->getName().drop_back(Call.getType()->isFloatTy());
+}
+
+Intrinsic::ID intrinsicFor(StringRef Name) {
+  if (is_contained({"ceil", "copysign", "fabs", "floor", "fma", "nearbyint", "rint", "round",
+                    "roundeven", "sqrt", "trunc"},
+                   Name))
+    return Intrinsic::lookupIntrinsicID(("llvm." + Name).str());
+  return StringSwitch<Intrinsic::ID>(Name)
+      .Case("fmin", Intrinsic::minnum)
+      .Case("fmax", Intrinsic::maxnum)
+      .Default(Intrinsic::not_intrinsic);
+}
+
+bool isRsqrt(const Value &V) { return builtinName(V).starts_with("rsqrt_"); }
+
+Value *exactRsqrt(Builder &B, Value *X) {
+  return B.CreateFDiv(ConstantFP::get(X->getType(), 1.0),
+                      B.CreateUnaryIntrinsic(Intrinsic::sqrt, X));
+}
+
+Value *lowerNative(Builder &B, CallInst &Call) {
+  enum Native : unsigned { Sin, Cos, Exp2, Log2, Recip, Sqrt, Rsqrt };
+  Value *X = Call.getArgOperand(1);
+  const auto Which = constantArgument<Native>(Call, 0);
+  if (Which == Recip)
+    return B.CreateFDiv(ConstantFP::get(X->getType(), 1.0), X);
+  if (Which == Rsqrt) {
+    Module &M = *Call.getModule();
+    CallInst *Result =
+        B.CreateCall(M.getOrInsertFunction("__falx_rsqrt_f32", X->getType(), X->getType()), X);
+    Result->setAttributes(
+        AttributeList::get(B.getContext(), Call.getAttributes().getFnAttrs(), AttributeSet(), {}));
+    return Result;
+  }
+  constexpr Intrinsic::ID Ids[] = {Intrinsic::sin,  Intrinsic::cos,           Intrinsic::exp2,
+                                   Intrinsic::log2, Intrinsic::not_intrinsic, Intrinsic::sqrt};
+  return B.CreateUnaryIntrinsic(Ids[Which], X);
+}
+
+/// Applies Piece to runs of Length elements. A shorter vector is repeated to that length.
+Value *inPieces(Builder &B, ArrayRef<Value *> Arguments, unsigned Length,
+                function_ref<Value *(ArrayRef<Value *>)> Piece) {
+  const unsigned Width = cast<FixedVectorType>(Arguments[0]->getType())->getNumElements();
+  SmallVector<Value *> Results;
+  for (unsigned First = 0; First < Width; First += Length) {
+    SmallVector<int> Sources;
+    for (unsigned I = 0; I < Length; ++I)
+      Sources.push_back((First + I) % Width);
+    SmallVector<Value *, 2> Parts;
+    for (Value *Argument : Arguments)
+      Parts.push_back(B.CreateShuffleVector(Argument, Sources));
+    Results.push_back(Piece(Parts));
+  }
+  if (Results.size() > 1)
+    return concatenateVectors(B, Results);
+  return B.CreateShuffleVector(Results[0], createSequentialMask(0, Width, 0));
+}
+
+/// Refines the processor's estimate y with the series of (1 - e)^-1/2, where e = 1 - x y y. That
+/// is within 1 ulp. An argument that is not a positive normal number shows as |e| >= 2 or NaN.
+Value *refinedRsqrt(Builder &B, Value *X, Isa Level) {
+  Type *Ty = X->getType();
+  const unsigned Width = cast<FixedVectorType>(Ty)->getNumElements();
+  const bool Wide = Level == Isa::Avx512 && Width >= 16;
+  Value *Y = inPieces(B, X, Wide ? 16 : 8, [&](ArrayRef<Value *> Part) -> Value * {
+    if (!Wide)
+      return B.CreateIntrinsic(Intrinsic::x86_avx_rsqrt_ps_256, {}, Part);
+    return B.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {},
+                             {Part[0], Part[0], B.getInt16(0xffff)});
+  });
+  const auto Number = [&](double N) { return ConstantFP::get(Ty, N); };
+  Value *E = B.CreateFMA(B.CreateFNeg(B.CreateFMul(X, Y)), Y, Number(1));
+  Value *Series = Wide ? Number(0.5) : B.CreateFMA(E, Number(0.375), Number(0.5));
+  Value *Refined = B.CreateFMA(B.CreateFMul(Y, Series), E, Y);
+
+  auto *Bits = VectorType::getInteger(cast<VectorType>(Ty));
+  Value *Special = B.CreateAnd(B.CreateBitCast(E, Bits), 1U << 30);
+  return B.either(
+      B.CreateIsNull(B.CreateOrReduce(Special)), [&] { return Refined; },
+      [&] { return B.CreateSelect(B.CreateIsNull(Special), Refined, exactRsqrt(B, X)); });
+}
+
+Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments, Isa Level) {
+  Type *Element = Arguments[0]->getType()->getScalarType();
+  const uint64_t Bits = Arguments[0]->getType()->getPrimitiveSizeInBits();
+  const unsigned Register = std::clamp<uint64_t>(Bits, 128, vectorBits(Level));
+  const unsigned Length = Register / Element->getScalarSizeInBits();
+  const std::string Symbol = (Twine("_ZGV") +
+                              (Register == 512   ? "e"
+                               : Register == 256 ? "d"
+                                                 : "b") +
+                              "N" + Twine(Length) + std::string(Arguments.size(), 'v') + "_" +
+                              Name + (Element->isFloatTy() ? "f" : ""))
+                                 .str();
+  Type *Ty = FixedVectorType::get(Element, Length);
+  FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
+      Symbol, FunctionType::get(Ty, SmallVector<Type *, 2>(Arguments.size(), Ty), false));
+  auto *Declaration = cast<Function>(Callee.getCallee());
+  Declaration->setDoesNotAccessMemory();
+  Declaration->setDoesNotThrow();
+  Declaration->setWillReturn();
+  Declaration->addFnAttr(Attribute::NonLazyBind);
+  return inPieces(B, Arguments, Length,
+                  [&](ArrayRef<Value *> Parts) { return B.CreateCall(Callee, Parts); });
+}
+
+} // namespace
+
+void normaliseMath(Function &F) {
+  Builder B(F.getContext());
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || Callee->isIntrinsic())
+      continue;
+    B.SetInsertPoint(Call);
+    if (builtinName(*Call) == "native_f32") {
+      replaceCall(*Call, lowerNative(B, *Call));
+    } else if (const Intrinsic::ID Id = intrinsicFor(functionName(*Call))) {
+      replaceCall(*Call,
+                  B.CreateIntrinsic(Id, Call->getType(), SmallVector<Value *>(Call->args()), Call));
+    } else if (isMathFunction(Callee->getName()) &&
+               none_of(Call->args(), [](Value *V) { return V->getType()->isPointerTy(); })) {
+      Callee->setDoesNotAccessMemory();
+      Callee->setDoesNotThrow();
+      Callee->setWillReturn();
+    }
+  }
+}
+
+bool hasVectorMath(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && (isRsqrt(I) || is_contained(VectorFunctions, functionName(*Call)));
+}
+
+Value *emitVectorMath(Builder &B, const CallInst &Call, ArrayRef<Value *> Arguments, Value *Mask,
+                      Isa Level) {
+  // What inactive lanes hold could send the whole vector down a slow path.
+  SmallVector<Value *, 2> Tame(Arguments);
+  if (!isa<Constant>(Mask))
+    for (Value *&Argument : Tame)
+      Argument = B.CreateSelect(Mask, Argument, ConstantFP::get(Argument->getType(), 0.5));
+  if (!isRsqrt(Call))
+    return callLibrary(B, functionName(Call), Tame, Level);
+  if (Level < Isa::Avx2 || !Call.getType()->isFloatTy())
+    return exactRsqrt(B, Tame[0]);
+  return refinedRsqrt(B, B.CreateFreeze(Tame[0]), Level);
+}
+
+void lowerScalarMath(Function &F) {
+  Builder B(F.getContext());
+  for (CallInst *Call : builtinCalls(F)) {
+    if (!isRsqrt(*Call))
+      continue;
+    B.SetInsertPoint(Call);
+    replaceCall(*Call, exactRsqrt(B, Call->getArgOperand(0)));
+  }
+}
+
+} // namespace falx::compiler::cpu

@@ -1,0 +1,22 @@
+// Mathematical functions: glibc's libm for one work-item, and its libmvec for a gang.
+#pragma once
+
+#include "device-compiler/cpu/Builder.h"
+#include "device-compiler/cpu/Isa.h"
+
+namespace falx::compiler::cpu {
+
+/// Tells the optimiser that the functions are pure, and uses intrinsics where there are any.
+void normaliseMath(llvm::Function &F);
+
+/// Whether emitVectorMath can do this instruction's work.
+bool hasVectorMath(const llvm::Instruction &I);
+
+/// Does the call for each element of Arguments.
+llvm::Value *emitVectorMath(Builder &B, const llvm::CallInst &Call,
+                            llvm::ArrayRef<llvm::Value *> Arguments, llvm::Value *Mask, Isa Level);
+
+/// Lowers the mathematical builtins that the vectoriser has left.
+void lowerScalarMath(llvm::Function &F);
+
+} // namespace falx::compiler::cpu
