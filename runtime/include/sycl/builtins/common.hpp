@@ -69,16 +69,26 @@ S mix(X x, Y y, A a) {
                                y, a);
 }
 
-template <typename Edge, typename X, typename S = detail::if_real<detail::spread_t<X, Edge>>>
+template <typename Edge, typename X, typename S = detail::if_real<detail::same_t<X, Edge>>>
 S step(Edge edge, X x) {
   return detail::apply<S>([](auto limit, auto v) { return v < limit ? 0.0f : 1.0f; }, edge, x);
 }
 
+template <typename X, typename S = detail::if_real<detail::shape_t<X>>>
+S step(typename X::value_type edge, X x) {
+  return sycl::step(S(edge), S(x));
+}
+
 template <typename Edge0, typename Edge1, typename X,
-          typename S = detail::if_real<detail::spread_t<X, Edge0, Edge1>>>
+          typename S = detail::if_real<detail::same_t<X, Edge0, Edge1>>>
 S smoothstep(Edge0 edge0, Edge1 edge1, X x) {
   return detail::apply_wide<S>([](auto... v) { return detail::scalar::smoothstep(v...); }, edge0,
                                edge1, x);
+}
+
+template <typename X, typename S = detail::if_real<detail::shape_t<X>>>
+S smoothstep(typename X::value_type edge0, typename X::value_type edge1, X x) {
+  return sycl::smoothstep(S(edge0), S(edge1), S(x));
 }
 
 template <typename X, typename S = detail::if_real<detail::value_t<X>>> S sign(X x) {

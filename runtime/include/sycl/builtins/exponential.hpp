@@ -93,13 +93,4 @@ template <typename X, typename S = detail::real_t<X>> S lgamma(X x) {
   return detail::apply<S>(FALX_LIBM(lgamma), x);
 }
 
-template <typename X, typename Ptr, typename S = detail::real_t<X>>
-detail::with_output_t<S, detail::rebind_t<S, int>, Ptr> lgamma_r(X x, Ptr signp) {
-  const S value(x);
-  *signp = detail::map<detail::rebind_t<S, int>>(
-      [](detail::computed_t<detail::element_t<S>> v) { return detail::scalar::gamma_sign(v); },
-      value);
-  return sycl::lgamma(value);
-}
-
 } // namespace sycl

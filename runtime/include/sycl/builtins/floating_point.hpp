@@ -5,8 +5,8 @@
 #include <sycl/detail/libm.hpp>
 #include <sycl/detail/scalar_math.hpp>
 
+#include <cstdint>
 #include <limits>
-#include <type_traits>
 
 namespace sycl {
 
@@ -81,40 +81,6 @@ template <typename X, typename Y, typename S = detail::real_t<X, Y>> S remainder
   return detail::apply<S>(FALX_LIBM(remainder), x, y);
 }
 
-template <typename X, typename Y, typename Ptr, typename S = detail::real_t<X, Y>>
-detail::with_output_t<S, detail::rebind_t<S, int>, Ptr> remquo(X x, Y y, Ptr quo) {
-  using T = detail::computed_t<detail::element_t<S>>;
-  const S dividend(x), divisor(y);
-  *quo = detail::map<detail::rebind_t<S, int>>(
-      [](T a, T b) { return detail::scalar::quotient_bits(a, b); }, dividend, divisor);
-  return sycl::remainder(dividend, divisor);
-}
-
-template <typename X, typename Ptr, typename S = detail::real_t<X>>
-detail::with_output_t<S, S, Ptr> fract(X x, Ptr iptr) {
-  const S value(x);
-  *iptr = sycl::floor(value);
-  return detail::map<S>([](auto v) { return detail::scalar::fract(v); }, value);
-}
-
-template <typename X, typename Ptr, typename S = detail::real_t<X>>
-detail::with_output_t<S, S, Ptr> modf(X x, Ptr iptr) {
-  const S value(x), whole = sycl::trunc(value);
-  *iptr = whole;
-  return detail::apply_wide<S>(
-      [](auto v, auto w) { return detail::libm::copysign(v == w ? 0 : v - w, v); }, value, whole);
-}
-
-template <typename X, typename Ptr, typename S = detail::real_t<X>>
-detail::with_output_t<S, detail::rebind_t<S, int>, Ptr> frexp(X x, Ptr exp) {
-  using T = detail::computed_t<detail::element_t<S>>;
-  const S value(x);
-  int exponent = 0;
-  *exp = detail::map<detail::rebind_t<S, int>>(
-      [&](T v) { return detail::scalar::frexp(v, exponent), exponent; }, value);
-  return detail::map<S>([&](T v) { return detail::scalar::frexp(v, exponent); }, value);
-}
-
 template <typename X, typename N, typename S = detail::with_int_t<detail::real_t<X>, N>>
 S ldexp(X x, N k) {
   return detail::map<S>([](detail::computed_t<detail::element_t<S>> v,
@@ -134,11 +100,14 @@ template <typename X, typename Y, typename S = detail::real_t<X, Y>> S nextafter
   return detail::apply<S>([](auto... v) { return detail::scalar::nextafter(v...); }, x, y);
 }
 
-template <typename X, typename Code = detail::element_t<detail::value_t<X>>,
-          std::enable_if_t<std::is_unsigned_v<Code> && (sizeof(Code) > 1), int> = 0>
-auto nan(X /*nancode*/) {
-  using T = std::conditional_t<sizeof(Code) == 2, half, detail::computed_t<Code>>;
-  return detail::rebind_t<detail::value_t<X>, T>(std::numeric_limits<T>::quiet_NaN());
+inline half nan(std::uint16_t) { return std::numeric_limits<half>::quiet_NaN(); }
+inline float nan(std::uint32_t) { return std::numeric_limits<float>::quiet_NaN(); }
+inline double nan(unsigned long) { return std::numeric_limits<double>::quiet_NaN(); }
+inline double nan(unsigned long long) { return std::numeric_limits<double>::quiet_NaN(); }
+
+template <typename X, typename T = decltype(sycl::nan(typename X::value_type()))>
+detail::rebind_t<detail::if_integer<detail::shape_t<X>>, T> nan(X) {
+  return detail::rebind_t<detail::shape_t<X>, T>(std::numeric_limits<T>::quiet_NaN());
 }
 
 } // namespace sycl

@@ -4,3 +4,4 @@
 #include <sycl/builtins/exponential.hpp>
 #include <sycl/builtins/floating_point.hpp>
 #include <sycl/builtins/trigonometric.hpp>
+#include <sycl/builtins/two_results.hpp>

@@ -35,13 +35,6 @@ template <typename Y, typename X, typename S = detail::real_t<Y, X>> S atan2(Y y
   return detail::apply<S>(FALX_LIBM(atan2), y, x);
 }
 
-template <typename X, typename Ptr, typename S = detail::real_t<X>>
-detail::with_output_t<S, S, Ptr> sincos(X x, Ptr cosval) {
-  const S value(x);
-  *cosval = sycl::cos(value);
-  return sycl::sin(value);
-}
-
 template <typename X, typename S = detail::real_t<X>> S sinpi(X x) {
   return detail::apply_wide<S>([](auto... v) { return detail::scalar::sinpi(v...); }, x);
 }

@@ -42,6 +42,8 @@ using if_number = std::enable_if_t<is_real_v<element_t<S>> || is_integer_v<eleme
 template <typename S> using if_float = std::enable_if_t<std::is_same_v<element_t<S>, float>, S>;
 template <typename S> using if_32_bits = std::enable_if_t<sizeof(element_t<S>) == 4, if_integer<S>>;
 
+template <typename T> using undeduced_t = std::enable_if_t<true, T>;
+
 /// T, once for each type of a pack.
 template <typename T, typename X> using repeat_t = std::conditional_t<true, T, X>;
 
