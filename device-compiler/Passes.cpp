@@ -10,6 +10,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -84,6 +85,9 @@ Expected<std::unique_ptr<TargetMachine>> makeTargetMachine(StringRef TripleName,
     InitializeAllTargetMCs();
     InitializeAllAsmPrinters();
     InitializeAllAsmParsers();
+    // With this on, LLVM 22.1 drops the masks of a 64-bit (a & 0xffffff) * (b & 0xffffff) + c.
+    if (cl::Option *Narrowing = cl::getRegisteredOptions().lookup("amdgpu-codegenprepare-mul24"))
+      Narrowing->addOccurrence(0, Narrowing->ArgStr, "false");
   });
 
   const Triple Parsed(TripleName);

@@ -34,8 +34,6 @@ struct Absent final : TargetCompiler {
 
 } // namespace
 
-[[gnu::weak]] const TargetCompiler &amdCompiler() { return NoCompiler; }
-[[gnu::weak]] const TargetCompiler &nvidiaCompiler() { return NoCompiler; }
 [[gnu::weak]] const TargetCompiler &cpuCompiler() { return NoCompiler; }
 
 Expected<Target> parseTarget(StringRef Name) {

@@ -34,6 +34,9 @@ inline constexpr std::uint32_t MaxDirectArgumentBytes = 4000 - 256 - sizeof(Grid
 /// The largest work-group on every device.
 inline constexpr std::uint32_t MaxGroupSize = 1024;
 
+/// The largest thread block of a GPU range kernel. The compiler budgets registers for it.
+inline constexpr std::uint32_t MaxRangeGroupSize = 256;
+
 /// A CPU entry runs units Begin to End of the grid, numbered with axis 0 fastest.
 ///
 /// `Argument` is aligned to 16 bytes. `Workspace` is the calling thread's own, aligned to 4096

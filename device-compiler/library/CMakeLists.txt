@@ -5,7 +5,8 @@ list(TRANSFORM CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES PREPEND -isystem OUTPUT_VA
 set(device_flags
     --target=amdgcn-amd-amdhsa -nogpulib -nostdinc ${host_headers} -D__x86_64__
     -Xclang -mcode-object-version=none -fatomic-fine-grained-memory -fatomic-remote-memory
-    -std=c++20 -O2 -fno-exceptions -fno-rtti -fno-vectorize -fno-slp-vectorize -fconvergent-functions
+    -std=c++20 -O2 -fno-exceptions -fno-rtti -fno-vectorize -fno-slp-vectorize
+    -fconvergent-functions -fno-math-errno
     -Wall -Wextra $<$<BOOL:${FALX_WARNINGS_AS_ERRORS}>:-Werror>
     -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/runtime/include)
 
@@ -32,8 +33,24 @@ function(falx_device_library name)
 endfunction()
 
 falx_device_library(common common)
+falx_device_library(amd gpu amd)
+falx_device_library(nvidia gpu nvidia)
 
-set(bitcode common.bc)
+# Both GPUs take their maths from libclc's NVPTX build, which is plain IR with no target intrinsics.
+# It has 5 MB of overloads, of which only these scalar ones are kept.
+find_file(FALX_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/lib64/clc /usr/share/clc REQUIRED)
+set(maths acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fdim
+    fmod frexp hypot ilogb ldexp lgamma lgamma_r log log10 log1p log2 logb modf nextafter pow
+    remainder remquo sin sinh tan tanh tgamma)
+list(JOIN maths | maths)
+add_custom_command(
+  OUTPUT libclc.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-extract --recursive --keep-const-init
+          "--rfunc=^_Z[0-9]+(${maths})[fd]+(i|P[fdi])?$" ${FALX_LIBCLC} -o libclc.bc
+  DEPENDS ${FALX_LIBCLC}
+  VERBATIM)
+
+set(bitcode common.bc amd.bc nvidia.bc libclc.bc)
 list(TRANSFORM bitcode PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 add_library(falx-device-library OBJECT Embedded.cpp ${bitcode})
 set_source_files_properties(Embedded.cpp PROPERTIES OBJECT_DEPENDS "${bitcode}")

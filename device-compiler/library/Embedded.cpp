@@ -11,8 +11,23 @@ alignas(4) const unsigned char CommonBytes[] = {
 #embed "common.bc"
 };
 
+alignas(4) const unsigned char AmdBytes[] = {
+#embed "amd.bc"
+};
+
+alignas(4) const unsigned char NvidiaBytes[] = {
+#embed "nvidia.bc"
+};
+
+alignas(4) const unsigned char LibclcBytes[] = {
+#embed "libclc.bc"
+};
+
 } // namespace
 
 const std::string_view Common = view(CommonBytes);
+const std::string_view Amd = view(AmdBytes);
+const std::string_view Nvidia = view(NvidiaBytes);
+const std::string_view Libclc = view(LibclcBytes);
 
 } // namespace falx::compiler::library

@@ -7,5 +7,9 @@ namespace falx::compiler::library {
 
 /// What every target shares: complex arithmetic, memory and string functions, assertions.
 extern const std::string_view Common;
+/// Each GPU's builtins, and the maths functions that do not come from libclc.
+extern const std::string_view Amd, Nvidia;
+/// libclc's scalar maths functions, under their OpenCL names.
+extern const std::string_view Libclc;
 
 } // namespace falx::compiler::library

@@ -13,8 +13,8 @@ struct Architecture {
 
 /// Oldest first. Scoped atomics need sm_70.
 inline constexpr Architecture Architectures[] = {
-    {"sm_70", "+ptx70"},  {"sm_72", "+ptx70"},  {"sm_75", "+ptx70"},  {"sm_80", "+ptx70"},
-    {"sm_86", "+ptx71"},  {"sm_87", "+ptx74"},  {"sm_89", "+ptx78"},  {"sm_90", "+ptx78"},
+    {"sm_70", "+ptx78"},  {"sm_72", "+ptx78"},  {"sm_75", "+ptx78"},  {"sm_80", "+ptx78"},
+    {"sm_86", "+ptx78"},  {"sm_87", "+ptx78"},  {"sm_89", "+ptx78"},  {"sm_90", "+ptx78"},
     {"sm_100", "+ptx86"}, {"sm_103", "+ptx88"}, {"sm_110", "+ptx90"}, {"sm_120", "+ptx87"},
     {"sm_121", "+ptx88"}};
 

@@ -1,6 +1,7 @@
 """Configures lit for Falx. docs/testing.md lists the substitutions."""
 
 import os
+import shutil
 from typing import Any
 
 import lit.formats
@@ -20,8 +21,19 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["FALX_CACHE_DIR"] = os.path.join(config.test_exec_root, "cache")
 config.environment["FALX_DEVICE"] = os.environ.get("FALX_DEVICE", "cpu")
 
+if shutil.which("ptxas"):
+    config.available_features.add("ptxas")
+
 support: str = os.path.join(config.test_source_root, "Inputs")
+# Clang's device pass alone, as input for falx-device-compile.
+device_pass: str = " ".join(
+    ["clang -cc1 -fsycl-is-device -triple amdgcn-amd-amdhsa -aux-triple x86_64-pc-linux-gnu"]
+    + ["-fgnuc-version=4.2.1 -O2 -disable-llvm-passes -emit-llvm -o -"]
+    + [f"-I{support} -I{config.falx_source}/runtime/include"]
+    + [f"-internal-isystem {folder}" for folder in config.system_headers.split(";")]
+)
 config.substitutions += [
+    ("%device_pass", device_pass),
     ("%falx_source", config.falx_source),
     ("%falx_build", config.falx_build),
     ("%falx", f"falx++ -Wall -Wextra -Werror -I{support}"),

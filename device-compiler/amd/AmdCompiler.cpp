@@ -1,0 +1,145 @@
+// Makes code objects for AMD GPUs.
+#include "device-compiler/Diagnostics.h"
+#include "device-compiler/Passes.h"
+#include "device-compiler/SharedObject.h"
+#include "device-compiler/amd/TargetId.h"
+#include "device-compiler/gpu/Lowering.h"
+#include "device-compiler/library/Embedded.h"
+
+#include "falx/records.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/AMDHSAKernelDescriptor.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace falx::compiler {
+namespace {
+
+/// The newest that ROCm 5 loads.
+constexpr uint32_t CodeObjectVersion = 500;
+
+constexpr Intrinsic::ID FloatIntrinsics[] = {Intrinsic::exp, Intrinsic::exp2, Intrinsic::exp10,
+                                             Intrinsic::log, Intrinsic::log2, Intrinsic::log10};
+constexpr Intrinsic::ID OtherIntrinsics[] = {Intrinsic::ldexp};
+
+gpu::Vendor describeVendor() {
+  using namespace Intrinsic;
+  return {library::Amd,
+          {amdgcn_workitem_id_x, amdgcn_workitem_id_y, amdgcn_workitem_id_z},
+          {amdgcn_workgroup_id_x, amdgcn_workgroup_id_y, amdgcn_workgroup_id_z},
+          FloatIntrinsics,
+          OtherIntrinsics};
+}
+
+void foldGeneration(Module &M, const amd::TargetId &Id) {
+  Function *Query = M.getFunction("__falx_amd_generation");
+  if (!Query)
+    return;
+  for (User *Call : make_early_inc_range(Query->users())) {
+    Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Id.generation()));
+    cast<Instruction>(Call)->eraseFromParent();
+  }
+}
+
+/// Some native atomics silently do nothing on host or shared memory. Without these promises, LLVM
+/// uses only those that are right everywhere, and a compare-and-swap loop for the rest.
+void describeAtomics(Function &Entry, bool OnlyDeviceMemory) {
+  MDNode *Promise = OnlyDeviceMemory ? MDNode::get(Entry.getContext(), {}) : nullptr;
+  for (Instruction &I : instructions(Entry))
+    if (isa<AtomicRMWInst>(I))
+      for (StringRef Kind : {"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory",
+                             "amdgpu.ignore.denormal.mode"})
+        I.setMetadata(Kind, Promise);
+}
+
+void describeEntry(const Kernel &K, const amd::TargetId &Id) {
+  Function &Entry = *K.Entry;
+  Entry.setVisibility(GlobalValue::ProtectedVisibility);
+  Entry.addFnAttr("target-cpu", Id.Processor);
+  Entry.addFnAttr("target-features",
+                  Id.features() + "+wavefrontsize" + std::to_string(K.Facts.SubGroupSize));
+  Entry.addFnAttr("uniform-work-group-size", "true");
+
+  const bool IsFixed = K.Traits.Kind == FALX_KERNEL_ND_RANGE && K.Traits.GroupSize[0];
+  const std::string Most = std::to_string(gpu::maxGroupItems(K.Traits));
+  Entry.addFnAttr("amdgpu-flat-work-group-size", (IsFixed ? Most : "1") + "," + Most);
+}
+
+/// Reads the memory that each kernel needs from its descriptor.
+Error readFacts(StringRef CodeObject, MutableArrayRef<Kernel> Kernels) {
+  auto File = object::ObjectFile::createObjectFile(MemoryBufferRef(CodeObject, "code object"));
+  if (!File)
+    return File.takeError();
+  StringMap<amdhsa::kernel_descriptor_t> Descriptors;
+  for (const object::SymbolRef &Symbol : (*File)->symbols()) {
+    StringRef Name = cantFail(Symbol.getName());
+    if (!Name.consume_back(".kd"))
+      continue;
+    const object::SectionRef Section = *cantFail(Symbol.getSection());
+    const uint64_t Offset = cantFail(Symbol.getAddress()) - Section.getAddress();
+    memcpy(&Descriptors[Name], cantFail(Section.getContents()).data() + Offset,
+           sizeof(amdhsa::kernel_descriptor_t));
+  }
+  for (Kernel &K : Kernels) {
+    K.Facts.StaticLocalBytes = Descriptors[K.Traits.Name].group_segment_fixed_size;
+    K.Facts.PrivateBytes = Descriptors[K.Traits.Name].private_segment_fixed_size;
+  }
+  return Error::success();
+}
+
+class AmdCompiler final : public TargetCompiler {
+  bool hasSubGroupSize(StringRef Arch, unsigned Size) const override {
+    return amd::TargetId{Arch.split(':').first.str(), {}}.hasWaveSize(Size);
+  }
+
+  Expected<TargetCode> compile(Unit &Work) const override {
+    Module &M = Work.M;
+    auto Id = amd::TargetId::parse(Work.For.Arch);
+    if (!Id)
+      return Id.takeError();
+    // Without the optimiser, every variable would live in scratch memory.
+    const unsigned OptLevel = std::max(Work.Choices.OptLevel, 1u);
+    auto Machine = makeTargetMachine(Work.For.Triple, Id->Processor, Id->features(), OptLevel);
+    if (!Machine)
+      return Machine.takeError();
+
+    const unsigned NativeWave = Id->hasWaveSize(32) ? 32 : 64;
+    for (Kernel &K : Work.Kernels)
+      K.Facts.SubGroupSize = K.Traits.SubGroupSize ? K.Traits.SubGroupSize : NativeWave;
+    if (Error Problem = gpu::lower(Work, describeVendor()))
+      return Problem;
+    foldGeneration(M, *Id);
+    for (Kernel &K : Work.Kernels) {
+      describeEntry(K, *Id);
+      describeAtomics(*K.Entry, Work.Choices.UnsafeAtomics);
+    }
+    M.setModuleFlag(Module::Error, "amdhsa_code_object_version", CodeObjectVersion);
+    optimize(M, **Machine, OptLevel);
+
+    Expected<std::string> Object = emit(M, **Machine, OutputKind::Object);
+    if (!Object)
+      return Object.takeError();
+    TargetCode Code;
+    if (Error Problem = linkSharedObject(*Object, {"--no-undefined"}).moveInto(Code.Payload))
+      return Problem;
+    if (Error Problem = readFacts(Code.Payload, Work.Kernels))
+      return Problem;
+    return Code;
+  }
+};
+
+} // namespace
+
+const TargetCompiler &amdCompiler() {
+  static const AmdCompiler Instance;
+  return Instance;
+}
+
+} // namespace falx::compiler

@@ -1,0 +1,86 @@
+#include "device-compiler/gpu/Interleave.h"
+
+#include "device-compiler/Retarget.h"
+
+#include "falx/records.h"
+
+#include "llvm/ADT/bit.h"
+
+using namespace llvm;
+
+namespace falx::compiler::gpu {
+namespace {
+
+constexpr unsigned MaxItems = 4;
+/// The loads that a thread should have in flight.
+constexpr unsigned WantedBytes = 32;
+/// A longer kernel keeps the GPU busy with arithmetic, and copies would only cost registers.
+constexpr unsigned MaxInstructions = 64;
+
+bool isFirstGlobalId(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call || !Call->getCalledFunction() ||
+      Call->getCalledFunction()->getName() != "__falx_global_id")
+    return false;
+  const auto *Axis = dyn_cast<ConstantInt>(Call->getArgOperand(0));
+  return Axis && Axis->isZero();
+}
+
+bool canInterleave(const Instruction &I) {
+  if (const auto *Call = dyn_cast<CallInst>(&I)) {
+    if (Call->isInlineAsm() || Call->isConvergent())
+      return false;
+    if (Call->getCalledFunction()->getName() == "__falx_global_id")
+      return isa<ConstantInt>(Call->getArgOperand(0));
+    return Call->doesNotAccessMemory() || Call->onlyAccessesInaccessibleMemory();
+  }
+  return !isa<AllocaInst>(I) && !I.isAtomic() && !I.isVolatile();
+}
+
+} // namespace
+
+unsigned chooseItemsPerThread(const Kernel &K) {
+  const BasicBlock &Body = K.Entry->front();
+  if (K.Traits.Kind != FALX_KERNEL_RANGE || K.Traits.Dimensions != 1 || K.Entry->size() != 1 ||
+      Body.size() > MaxInstructions || !isa<ReturnInst>(Body.back()) ||
+      !all_of(Body, canInterleave))
+    return 1;
+
+  const DataLayout &Layout = K.Entry->getDataLayout();
+  uint64_t Loaded = 0, Stored = 0;
+  for (const Instruction &I : Body) {
+    if (const auto *Load = dyn_cast<LoadInst>(&I))
+      if (Load->getPointerAddressSpace() != ConstantSpace)
+        Loaded += Layout.getTypeStoreSize(Load->getType());
+    if (const auto *Store = dyn_cast<StoreInst>(&I))
+      Stored += Layout.getTypeStoreSize(Store->getValueOperand()->getType());
+  }
+  if (Stored == 0)
+    return 1;
+  return std::clamp<unsigned>(bit_floor(WantedBytes / std::max(Loaded, Stored)), 1, MaxItems);
+}
+
+void emitInLockstep(BasicBlock &Body, ArrayRef<Value *> Ids, IRBuilder<> &Builder) {
+  SmallVector<DenseMap<Value *, Value *>, MaxItems> Copies(Ids.size());
+  for (Instruction &I : drop_end(Body)) {
+    // The promises of `restrict` hold within one item, and a declaration would reach them all.
+    if (I.getType()->isVoidTy() && isa<CallInst>(I))
+      continue;
+    for (auto [Id, Known] : zip(Ids, Copies)) {
+      if (isFirstGlobalId(I)) {
+        Known[&I] = Id;
+        continue;
+      }
+      Instruction *Copy = I.clone();
+      Copy->insertInto(Builder.GetInsertBlock(), Builder.GetInsertPoint());
+      Copy->setMetadata(LLVMContext::MD_alias_scope, nullptr);
+      Copy->setMetadata(LLVMContext::MD_noalias, nullptr);
+      for (Use &Operand : Copy->operands())
+        if (Value *Replacement = Known.lookup(Operand))
+          Operand = Replacement;
+      Known[&I] = Copy;
+    }
+  }
+}
+
+} // namespace falx::compiler::gpu

@@ -1,0 +1,39 @@
+#include "device-compiler/gpu/Lowering.h"
+
+#include "device-compiler/Linking.h"
+#include "device-compiler/Passes.h"
+#include "device-compiler/gpu/Interleave.h"
+
+#include "falx/records.h"
+#include "format/Launch.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace falx::compiler::gpu {
+
+unsigned maxGroupItems(const KernelTraits &Traits) {
+  if (Traits.Kind == FALX_KERNEL_SINGLE_TASK)
+    return 1;
+  if (Traits.Kind == FALX_KERNEL_RANGE)
+    return format::MaxRangeGroupSize;
+  const auto [X, Y, Z] = Traits.GroupSize;
+  return X ? std::min<uint64_t>(uint64_t{X} * Y * Z, format::MaxGroupSize) : format::MaxGroupSize;
+}
+
+Error lower(Unit &Work, const Vendor &Gpu) {
+  Module &M = Work.M;
+  if (Error Problem = lowerMaths(M, Gpu))
+    return Problem;
+  if (isDebugBuild(M, Work.Choices) || any_of(M, [](Function &F) { return F.hasLocalLinkage(); }))
+    flatten(M);
+  for (Kernel &K : Work.Kernels) {
+    if (Work.Choices.OptLevel >= 2)
+      K.Facts.ItemsPerThread = chooseItemsPerThread(K);
+    buildEntry(K, Gpu);
+  }
+  return Error::success();
+}
+
+} // namespace falx::compiler::gpu

@@ -1,0 +1,130 @@
+// Makes PTX for NVIDIA GPUs. The driver compiles it when it loads it.
+#include "device-compiler/Diagnostics.h"
+#include "device-compiler/Linking.h"
+#include "device-compiler/Passes.h"
+#include "device-compiler/Retarget.h"
+#include "device-compiler/gpu/Lowering.h"
+#include "device-compiler/library/Embedded.h"
+#include "device-compiler/nvidia/Architectures.h"
+#include "device-compiler/nvidia/Atomics.h"
+
+#include "falx/records.h"
+
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace falx::compiler {
+namespace {
+
+constexpr unsigned WarpSize = 32;
+
+gpu::Vendor describeVendor() {
+  using namespace Intrinsic;
+  return {library::Nvidia,
+          {nvvm_read_ptx_sreg_tid_x, nvvm_read_ptx_sreg_tid_y, nvvm_read_ptx_sreg_tid_z},
+          {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z},
+          {},
+          {}};
+}
+
+/// PTX also runs on every later GPU, so one that Falx does not know gets the newest before it.
+Expected<nvidia::Architecture> chooseArchitecture(StringRef Name) {
+  const auto Number = [](StringRef Text) {
+    unsigned Result = 0;
+    return Text.consume_front("sm_") && !Text.getAsInteger(10, Result) ? Result : 0;
+  };
+  for (const nvidia::Architecture &Known : reverse(nvidia::Architectures))
+    if (Number(Known.Name) <= Number(Name))
+      return Known;
+  return failure("Falx cannot compile for the NVIDIA GPU '" + Name + "'; it needs " +
+                 nvidia::Architectures[0].Name + " or later");
+}
+
+/// Global and shared memory have AMD's numbers. The code generator finds the space of parameters,
+/// stack slots and tables by itself, and constant banks are too slow for a divergent index.
+unsigned renumber(unsigned Space) {
+  return Space == GlobalSpace || Space == LocalSpace ? Space : GenericSpace;
+}
+
+void describeEntry(const Kernel &K) {
+  Function &Entry = *K.Entry;
+  Entry.setCallingConv(CallingConv::PTX_Kernel);
+  Entry.removeFnAttr("target-cpu");
+  Entry.removeFnAttr("target-features");
+  for (Argument &Parameter : Entry.args()) {
+    Parameter.addAttr(
+        Attribute::getWithByValType(Entry.getContext(), Parameter.getParamByRefType()));
+    Parameter.removeAttr(Attribute::ByRef);
+    Parameter.addAttr(Attribute::get(Entry.getContext(), "nvvm.grid_constant"));
+  }
+  // A bound of 1024 threads would leave each only 64 registers.
+  if (K.Traits.Kind != FALX_KERNEL_ND_RANGE || K.Traits.GroupSize[0])
+    Entry.addFnAttr("nvvm.maxntid", std::to_string(gpu::maxGroupItems(K.Traits)));
+}
+
+void measureMemory(Kernel &K) {
+  const DataLayout &Layout = K.Entry->getDataLayout();
+  uint64_t Local = 0;
+  Align Padding;
+  for (const GlobalValue *Symbol : reachableFrom(*K.Entry))
+    if (Symbol->getAddressSpace() == LocalSpace) {
+      const Align Alignment = Symbol->getPointerAlignment(Layout);
+      Local += alignTo(Layout.getTypeAllocSize(Symbol->getValueType()), Alignment);
+      Padding = std::max(Padding, Alignment);
+    }
+  K.Facts.StaticLocalBytes = alignTo(Local, Padding);
+  for (const Instruction &I : K.Entry->front())
+    if (const auto *Slot = dyn_cast<AllocaInst>(&I))
+      K.Facts.PrivateBytes += Slot->getAllocationSize(Layout).value_or(TypeSize::getZero());
+}
+
+class NvidiaCompiler final : public TargetCompiler {
+  bool hasSubGroupSize(StringRef, unsigned Size) const override { return Size == WarpSize; }
+
+  Expected<TargetCode> compile(Unit &Work) const override {
+    Module &M = Work.M;
+    auto Arch = chooseArchitecture(Work.For.Arch);
+    if (!Arch)
+      return Arch.takeError();
+    // The driver optimises whatever it is given, and does best with unrolled loops.
+    const unsigned OptLevel = Work.Choices.OptLevel >= 2 ? 3 : 1;
+    auto Machine = makeTargetMachine(Work.For.Triple, Arch->Name, Arch->PtxFeature, OptLevel);
+    if (!Machine)
+      return Machine.takeError();
+
+    for (Kernel &K : Work.Kernels)
+      K.Facts.SubGroupSize = WarpSize;
+    if (Error Problem = gpu::lower(Work, describeVendor()))
+      return Problem;
+    // The driver does not optimise PTX that has debug information.
+    StripDebugInfo(M);
+    retarget(Work, **Machine, renumber);
+    for (Kernel &K : Work.Kernels)
+      describeEntry(K);
+    optimize(M, **Machine, OptLevel);
+    for (Kernel &K : Work.Kernels) {
+      nvidia::lowerAtomics(*K.Entry);
+      measureMemory(K);
+    }
+
+    Expected<std::string> Text = emit(M, **Machine, OutputKind::Assembly);
+    if (!Text)
+      return Text.takeError();
+    return TargetCode{*Text + '\0', ""};
+  }
+};
+
+} // namespace
+
+const TargetCompiler &nvidiaCompiler() {
+  static const NvidiaCompiler Instance;
+  return Instance;
+}
+
+} // namespace falx::compiler
