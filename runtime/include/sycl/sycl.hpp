@@ -47,4 +47,6 @@
 
 // Programs written for other implementations count on these.
 #include <cassert>
+#include <chrono>
 #include <cmath>
+#include <iostream>
