@@ -74,7 +74,9 @@ template <int D> std::size_t byte_count(const range<D> &size, std::size_t elemen
 
 inline handle<falx_buffer> create_buffer(falx_buffer_spec spec, const property_list &list) {
   const property_values &values = *impl::of(list);
-  if (list.has_property<property::buffer::use_host_ptr>() && !(spec.flags & FALX_BUFFER_COPY_DATA))
+  constexpr std::uint64_t use_host_ptr =
+      property::buffer::use_host_ptr::bit | 1u << unsigned(property_id::image_use_host_ptr);
+  if ((values.present & use_host_ptr) && !(spec.flags & FALX_BUFFER_COPY_DATA))
     spec.flags |= FALX_BUFFER_USE_HOST_DATA;
   spec.struct_size = sizeof spec;
   spec.mutex = values.mutex;

@@ -51,6 +51,11 @@ public:
     return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)};
   }
 
+  /// Never leaves the total zero, which would mean that the kernel has no stream.
+  void reserve_log(std::size_t characters) {
+    log_bytes += characters < UINT32_MAX ? characters + 1 : UINT32_MAX;
+  }
+
   void begin(falx_command_kind action) {
     if (kind != FALX_COMMAND_NONE)
       raise(errc::invalid, "a command group holds one kernel, copy or host task; submit each in "
@@ -65,7 +70,7 @@ public:
       raise(errc::kernel_not_supported,
             "this kernel has no device code: compile the file that submits it with falx++");
     begin(FALX_COMMAND_KERNEL);
-    kernel = {record, copy_in(argument, size), {1, 1, 1}, {1, 1, 1}, {}, 0, nullptr, nullptr, 0};
+    kernel = {record, copy_in(argument, size), {1, 1, 1}, {1, 1, 1}, {}, 0, nullptr, nullptr, 0, 0};
     return kernel;
   }
 
@@ -94,6 +99,7 @@ public:
   event submit(falx_bundle *bundle, const falx_constant *constants, std::size_t constant_count) {
     if (kind == FALX_COMMAND_KERNEL) {
       kernel.local_bytes = local_bytes;
+      kernel.log_bytes = log_bytes;
       kernel.bundle = bundle;
       kernel.constants = constants;
       kernel.constant_count = constant_count;
@@ -121,7 +127,7 @@ private:
     falx_task_command task;
   };
   falx_owned owned = {};
-  std::size_t local_bytes = 0;
+  std::size_t local_bytes = 0, log_bytes = 0;
   inline_list<falx_event *, 8> dependencies;
   inline_list<falx_requirement, 16> requirements;
   inline_list<unsigned char, 1024> bytes;
