@@ -1,0 +1,18 @@
+// Allocation, copies and fills on the CPU device.
+#pragma once
+
+#include "runtime/backends/Backend.h"
+#include "runtime/backends/cpu/Stream.h"
+
+namespace falx::cpu {
+
+/// Aligned to 256 bytes. Null if there is not enough memory.
+void *allocateMemory(std::size_t Bytes);
+void freeMemory(void *Memory, std::size_t Bytes);
+
+/// These add a command to `To`, unless the work is small and can be done at once. They return
+/// whether they added one.
+bool addCopy(Stream &To, const Copy &Work);
+bool addFill(Stream &To, const Fill &Work);
+
+} // namespace falx::cpu

@@ -1,0 +1,87 @@
+#include "runtime/backends/cpu/Module.h"
+
+#include <cerrno>
+#include <cstring>
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace falx::cpu {
+namespace {
+
+Status cannotLoad(const std::string &Cause) {
+  return {FALX_ERRC_BUILD, "cannot load kernels for the CPU: " + Cause};
+}
+
+bool writeAll(int File, std::string_view Bytes) {
+  while (!Bytes.empty()) {
+    const ssize_t Written = ::write(File, Bytes.data(), Bytes.size());
+    if (Written < 0 && errno != EINTR)
+      return false;
+    if (Written > 0)
+      Bytes.remove_prefix(Written);
+  }
+  return true;
+}
+
+/// A path to `File` that means the same to a debugger, and that no earlier module had: the
+/// dynamic loader takes equal paths for one library, and descriptors are used again.
+std::string uniquePath(int File) {
+  static std::atomic<std::uint64_t> Loads = 0;
+  // Unlike getpid, this is right when /proc belongs to another PID namespace.
+  char Process[32] = {};
+  std::string Path = "/proc/";
+  Path += ::readlink("/proc/self", Process, sizeof Process - 1) > 0 ? Process : "self";
+  Path += "/fd/";
+  for (std::uint64_t Digits = Loads++; Digits != 0; Digits >>= 1)
+    Path += Digits & 1 ? "./" : "/";
+  return Path + std::to_string(File);
+}
+
+/// Images name no libraries, and find the maths functions in the global scope.
+Status provideMaths(std::string_view Code) {
+  [[maybe_unused]] static void *const Scalar = ::dlopen("libm.so.6", RTLD_LAZY | RTLD_GLOBAL);
+  // The vector ABI's prefix. Loading libmvec would be a good part of a small program's run.
+  if (!::memmem(Code.data(), Code.size(), "_ZGV", 4))
+    return Status::ok();
+  static void *const Vector = ::dlopen("libmvec.so.1", RTLD_LAZY | RTLD_GLOBAL);
+  return Vector ? Status::ok() : cannotLoad("libmvec.so.1 is missing; it is part of glibc");
+}
+
+} // namespace
+
+Result<std::unique_ptr<Module>> Module::load(std::string_view Code) {
+  if (Status Maths = provideMaths(Code); Maths.failed())
+    return Maths;
+  auto Loaded = std::make_unique<Module>();
+  Loaded->File = ::memfd_create("falx-kernels", MFD_CLOEXEC);
+  if (Loaded->File < 0 || !writeAll(Loaded->File, Code))
+    return cannotLoad(std::string("writing an in-memory file failed: ") + std::strerror(errno));
+  Loaded->Library = ::dlopen(uniquePath(Loaded->File).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!Loaded->Library)
+    return cannotLoad(::dlerror());
+
+  // The program's own files come before a debugger's convenience.
+  rlimit Files{};
+  if (::getrlimit(RLIMIT_NOFILE, &Files) == 0 && rlim_t(Loaded->File) >= Files.rlim_cur / 4)
+    ::close(std::exchange(Loaded->File, -1));
+  return Loaded;
+}
+
+Module::~Module() {
+  if (Library)
+    ::dlclose(Library);
+  if (File >= 0)
+    ::close(File);
+}
+
+Result<Routine *> Module::find(const char *Name) {
+  void *Symbol = ::dlsym(Library, Name);
+  if (!Symbol)
+    return Status(FALX_ERRC_KERNEL, std::string("the CPU image has no kernel ") + Name);
+  std::lock_guard Guard(Lock);
+  return &Routines.try_emplace(Symbol, reinterpret_cast<format::CpuEntry *>(Symbol)).first->second;
+}
+
+} // namespace falx::cpu

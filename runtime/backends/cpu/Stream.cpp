@@ -1,0 +1,101 @@
+#include "runtime/backends/cpu/Stream.h"
+
+#include "runtime/backends/Common.h"
+
+#include <algorithm>
+#include <new>
+
+namespace falx::cpu {
+namespace {
+constexpr std::size_t SegmentBytes = 32 * 1024;
+/// A stream that once fell far behind gives back the segments beyond these.
+constexpr std::size_t KeptSegments = 256;
+} // namespace
+
+/// Followed by its commands.
+struct alignas(CacheLine) Stream::Segment {
+  Segment *Next;
+  std::size_t Capacity;
+  /// Once this many commands are complete, the owner has left the segment.
+  std::uint64_t FreeAt;
+
+  std::byte *data() { return reinterpret_cast<std::byte *>(this + 1); }
+  static Segment *make(std::size_t Capacity) {
+    return new (::operator new(sizeof(Segment) + Capacity, std::align_val_t{CacheLine}))
+        Segment{nullptr, Capacity, UINT64_MAX};
+  }
+  void destroy() { ::operator delete(this, std::align_val_t{CacheLine}); }
+};
+
+Stream::~Stream() {
+  while (Oldest)
+    std::exchange(Oldest, Oldest->Next)->destroy();
+}
+
+void Stream::startSegment(std::size_t Bytes) {
+  Segment *Fresh = nullptr;
+  const std::uint64_t Done = Completed.load(std::memory_order_acquire);
+  while (!Fresh && Oldest && Oldest->FreeAt <= Done) {
+    Segment *Free = std::exchange(Oldest, Oldest->Next);
+    if (Free->Capacity >= Bytes && (SegmentCount <= KeptSegments || Oldest->FreeAt > Done)) {
+      Fresh = new (Free) Segment{nullptr, Free->Capacity, UINT64_MAX};
+    } else {
+      Free->destroy();
+      --SegmentCount;
+    }
+  }
+  if (!Fresh) {
+    Fresh = Segment::make(std::max(Bytes, SegmentBytes));
+    ++SegmentCount;
+  }
+
+  if (Newest) {
+    new (Write) Command{};
+    Newest->Next = Fresh;
+    Newest->FreeAt = Appended + 1;
+  } else {
+    Oldest = Reading = Fresh;
+    Read = Fresh->data();
+  }
+  Newest = Fresh;
+  Write = Fresh->data();
+  WriteEnd = Write + Fresh->Capacity;
+}
+
+Command &Stream::append(Routine *Code, std::size_t ArgumentBytes, bool HasGrid) {
+  // Whole lines, so that the owner never reads a line that is being written.
+  const std::uint32_t Bytes =
+      roundUp(sizeof(Command) + (HasGrid ? sizeof(format::Grid) : 0) + ArgumentBytes, CacheLine);
+  const std::size_t WithEndMark = Bytes + sizeof(Command);
+  if (static_cast<std::size_t>(WriteEnd - Write) < WithEndMark)
+    startSegment(WithEndMark);
+  auto *Added = new (Write) Command{Code, 1, 0, Bytes, HasGrid, false, false};
+  Write += Bytes;
+  // These lines were last in the owner's cache, and `publish` waits for its stores.
+  for (std::size_t Ahead = 0; Ahead < std::min<std::size_t>(Bytes, 4 * CacheLine);
+       Ahead += CacheLine)
+    asm("prefetchw %c2(%0,%1)" : : "r"(Write), "r"(Ahead), "i"(4 * CacheLine));
+  return *Added;
+}
+
+void Stream::appendHold(Point Until) {
+  new (append(nullptr, sizeof Until, false).argument()) Point(Until);
+}
+
+Command &Stream::front() {
+  if (reinterpret_cast<Command *>(Read)->Bytes == 0) {
+    Reading = Reading->Next;
+    Read = Reading->data();
+  }
+  return *reinterpret_cast<Command *>(Read);
+}
+
+bool Stream::pop() {
+  Read += reinterpret_cast<Command *>(Read)->Bytes;
+  const std::uint64_t Count = Completed.load(std::memory_order_relaxed) + 1;
+  // A watcher stores WatchedCount and then loads Completed, so one side sees the other.
+  Completed.store(Count);
+  return Count >= WatchedCount.load();
+}
+
+} // namespace falx::cpu
