@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <utility>
 
 namespace falx::cpu {
 namespace {

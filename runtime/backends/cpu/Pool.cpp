@@ -3,6 +3,7 @@
 #include "runtime/backends/cpu/Futex.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace falx::cpu {
 namespace {
