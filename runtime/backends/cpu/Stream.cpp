@@ -39,7 +39,8 @@ void Stream::startSegment(std::size_t Bytes) {
   while (!Fresh && Oldest && Oldest->FreeAt <= Done) {
     Segment *Free = std::exchange(Oldest, Oldest->Next);
     if (Free->Capacity >= Bytes && (SegmentCount <= KeptSegments || Oldest->FreeAt > Done)) {
-      Fresh = new (Free) Segment{nullptr, Free->Capacity, UINT64_MAX};
+      *Free = {nullptr, Free->Capacity, UINT64_MAX};
+      Fresh = Free;
     } else {
       Free->destroy();
       --SegmentCount;
