@@ -193,7 +193,7 @@ buffer(Iterator, Iterator, const property_list & = {}) -> buffer<detail::iterate
 
 template <typename T, int D, typename A, detail::if_allocator<A> = 0>
 buffer(const T *, const range<D> &, A, const property_list & = {}) -> buffer<T, D, A>;
-template <typename T, int D>
+template <typename T, int D = 1>
 buffer(const T *, const range<D> &, const property_list & = {}) -> buffer<T, D>;
 
 template <typename T, int D, typename A, detail::if_allocator<A> = 0>
