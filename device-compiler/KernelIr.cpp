@@ -1,5 +1,6 @@
 #include "device-compiler/KernelIr.h"
 
+#include "device-compiler/ArgumentCopies.h"
 #include "device-compiler/Constants.h"
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Linking.h"
@@ -134,9 +135,11 @@ Options readOptions(const Module &M) {
 void flattenFor(Module &M, const Options &Choices) {
   freePureCalls(M);
   if (isDebugBuild(M, Choices))
-    flattenForDebugging(M);
-  else
-    flatten(M);
+    return flattenForDebugging(M);
+  flatten(M);
+  for (Function &F : M)
+    if (F.hasKernelCallingConv())
+      forwardArgumentCopies(F);
 }
 
 Expected<Image> makeKernelIr(Module &M, ArrayRef<KernelTraits> Kernels, const Options &Choices) {

@@ -1,6 +1,6 @@
 // The names that --offload-arch accepts.
+#include "device-compiler/Compiler.h"
 #include "device-compiler/Diagnostics.h"
-#include "device-compiler/TargetCompiler.h"
 #include "device-compiler/amd/TargetId.h"
 #include "device-compiler/nvidia/Architectures.h"
 
@@ -25,16 +25,7 @@ Error unknownTarget(StringRef Name) {
                  "that -march takes");
 }
 
-struct Absent final : TargetCompiler {
-  bool hasSubGroupSize(StringRef, unsigned) const override { return true; }
-  Expected<TargetCode> compile(Unit &Work) const override {
-    return failure("this build has no compiler for " + Work.For.Arch);
-  }
-} const NoCompiler;
-
 } // namespace
-
-[[gnu::weak]] const TargetCompiler &cpuCompiler() { return NoCompiler; }
 
 Expected<Target> parseTarget(StringRef Name) {
   if (Name == "native")

@@ -11,7 +11,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -21,22 +20,9 @@ using falx::format::Grid;
 namespace falx::compiler::gpu {
 namespace {
 
-/// What drivers promise for the block of parameters.
+/// What drivers promise for the block of parameters. No load needs more, and a kernel that can see
+/// the address of an over-aligned capture has kept a private copy of it.
 constexpr uint64_t ParameterAlignment = 16;
-
-/// Whether nothing can tell where `Pointer` points.
-bool isOnlyRead(const Value &Pointer) {
-  return all_of(Pointer.users(), [](const User *Reader) {
-    if (isa<GetElementPtrInst, AddrSpaceCastInst>(Reader))
-      return isOnlyRead(*Reader);
-    return isa<LoadInst, MemTransferInst>(Reader);
-  });
-}
-
-bool needsIndirectArgument(const Kernel &K) {
-  return K.Traits.ArgumentSize > format::MaxDirectArgumentBytes ||
-         (K.Traits.ArgumentAlignment > ParameterAlignment && !isOnlyRead(*K.Entry->getArg(0)));
-}
 
 /// The host can only have put global addresses in the argument. Saying so gives global loads and
 /// stores, not flat ones.
@@ -82,7 +68,7 @@ private:
   /// Leaves the builder at the end of a new first block.
   void replaceFunction() {
     Function &Old = *K.Entry;
-    const bool IsIndirect = needsIndirectArgument(K);
+    const bool IsIndirect = K.Traits.ArgumentSize > format::MaxDirectArgumentBytes;
     PointerType *Pointer = Builder.getPtrTy(ConstantSpace);
     K.Entry = Function::Create(FunctionType::get(Builder.getVoidTy(), {Pointer, Pointer}, false),
                                Old.getLinkage(), "", M);

@@ -1,10 +1,9 @@
 #include "device-compiler/gpu/Interleave.h"
 
-#include "device-compiler/Retarget.h"
-
 #include "falx/records.h"
 
 #include "llvm/ADT/bit.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 
@@ -50,7 +49,7 @@ unsigned chooseItemsPerThread(const Kernel &K) {
   uint64_t Loaded = 0, Stored = 0;
   for (const Instruction &I : Body) {
     if (const auto *Load = dyn_cast<LoadInst>(&I))
-      if (Load->getPointerAddressSpace() != ConstantSpace)
+      if (getUnderlyingObject(Load->getPointerOperand()) != K.Entry->getArg(0))
         Loaded += Layout.getTypeStoreSize(Load->getType());
     if (const auto *Store = dyn_cast<StoreInst>(&I))
       Stored += Layout.getTypeStoreSize(Store->getValueOperand()->getType());

@@ -28,10 +28,13 @@ Error lower(Unit &Work, const Vendor &Gpu) {
     return Problem;
   if (isDebugBuild(M, Work.Choices) || any_of(M, [](Function &F) { return F.hasLocalLinkage(); }))
     flatten(M);
+  const bool Tune = Work.Choices.OptLevel >= 2;
   for (Kernel &K : Work.Kernels) {
-    if (Work.Choices.OptLevel >= 2)
+    if (Tune)
       K.Facts.ItemsPerThread = chooseItemsPerThread(K);
     buildEntry(K, Gpu);
+    if (Tune && K.Traits.Kind == FALX_KERNEL_ND_RANGE)
+      specializeForAlignedRows(*K.Entry);
   }
   return Error::success();
 }

@@ -5,10 +5,6 @@
 
 #include "llvm/IR/Intrinsics.h"
 
-namespace llvm {
-class BasicBlock;
-} // namespace llvm
-
 namespace falx::compiler::gpu {
 
 struct Vendor {
@@ -34,5 +30,8 @@ llvm::Error lowerMaths(llvm::Module &M, const Vendor &Gpu);
 
 /// Replaces the entry of a flattened kernel, and the builtins that depend on the launch.
 void buildEntry(Kernel &K, const Vendor &Gpu);
+
+/// Adds a faster copy of an nd-range entry that reads along the rows of a local accessor.
+void specializeForAlignedRows(llvm::Function &Entry);
 
 } // namespace falx::compiler::gpu

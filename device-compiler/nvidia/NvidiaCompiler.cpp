@@ -24,12 +24,14 @@ namespace {
 
 constexpr unsigned WarpSize = 32;
 
+constexpr Intrinsic::ID FloatIntrinsics[] = {Intrinsic::exp2};
+
 gpu::Vendor describeVendor() {
   using namespace Intrinsic;
   return {library::Nvidia,
           {nvvm_read_ptx_sreg_tid_x, nvvm_read_ptx_sreg_tid_y, nvvm_read_ptx_sreg_tid_z},
           {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z},
-          {},
+          FloatIntrinsics,
           {}};
 }
 

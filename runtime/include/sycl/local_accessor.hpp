@@ -50,7 +50,9 @@ protected:
 
   DataT *origin() const {
 #ifdef __SYCL_DEVICE_ONLY__
-    void *const address = static_cast<char *>(__falx_local_memory()) + box.slot.offset;
+    // The mask changes nothing, but shows the compiler the alignment.
+    const std::uint32_t offset = box.slot.offset & -local_accessor_alignment;
+    void *const address = static_cast<char *>(__falx_local_memory()) + offset;
     return static_cast<DataT *>(address);
 #else
     return nullptr;

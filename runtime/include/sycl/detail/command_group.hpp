@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/queue.h>
+#include <sycl/detail/device_builtins.hpp>
 #include <sycl/detail/inline_list.hpp>
 #include <sycl/event.hpp>
 #include <sycl/range.hpp>
@@ -46,6 +47,8 @@ public:
     if (size > UINT32_MAX)
       raise(errc::memory_allocation, "local_accessor: 4 GiB or more was asked for; see "
                                      "info::device::local_mem_size for the limit");
+    if (alignment < local_accessor_alignment)
+      alignment = local_accessor_alignment;
     const std::size_t offset = (local_bytes + alignment - 1) / alignment * alignment;
     local_bytes = offset + size;
     return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)};

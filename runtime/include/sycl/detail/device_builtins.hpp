@@ -37,6 +37,9 @@ enum class native_function : unsigned { sin, cos, exp2, log2, recip, sqrt, rsqrt
 /// The alignment of __falx_local_memory().
 inline constexpr std::size_t local_memory_alignment = 256;
 
+/// The least alignment of each local accessor within it, which is the widest load of a GPU.
+inline constexpr std::uint32_t local_accessor_alignment = 16;
+
 extern "C" {
 
 // Valid in every kernel. `axis` is constant. The global id does not include the offset.
