@@ -29,15 +29,21 @@ template <typename KernelName> kernel_id get_kernel_id() {
   return detail::impl::make<kernel_id>(found);
 }
 
-template <typename List = std::vector<kernel_id>> List get_kernel_ids() {
-  List ids;
-  falx_kernel_ids(
-      [](void *list, const falx_kernel_id *each) {
-        static_cast<List *>(list)->push_back(detail::impl::make<kernel_id>(each));
-      },
-      &ids);
-  return ids;
-}
+inline std::vector<kernel_id> get_kernel_ids();
+
+/// Defines that as a friend, so that it is no template and yet only a caller instantiates it.
+template <typename List> struct detail_kernel_lister {
+  friend List get_kernel_ids() {
+    List ids;
+    falx_kernel_ids(
+        [](void *list, const falx_kernel_id *each) {
+          static_cast<List *>(list)->push_back(detail::impl::make<kernel_id>(each));
+        },
+        &ids);
+    return ids;
+  }
+};
+static_assert(sizeof(detail_kernel_lister<std::vector<kernel_id>>) != 0);
 
 template <typename List = std::vector<kernel_id>>
 bool is_compatible(const List &ids, const device &candidate) {
