@@ -34,15 +34,24 @@ public:
   bool has(falx_aspect Aspect) const;
   Result<std::uint64_t> query(falx_query Question) const;
 
+  /// Set by the exit hook, after which the driver may be torn down and must not be called.
+  bool hasLostDriver() const { return LostDriver.load(std::memory_order_relaxed); }
+  void leaveDriver();
+  /// A failure that says so if the driver is lost.
+  Status checkDriver() const { return hasLostDriver() ? lostDriverError() : Status::ok(); }
+
   MemoryPool &memory() const { return *Memory; }
   DeviceClock &clock() const { return *Clock; }
 
 private:
+  Status lostDriverError() const;
+
   Platform &Owner;
   Backend &Driver;
   const DeviceId Id;
   const unsigned Ordinal;
   const falx_device_facts &Facts;
+  std::atomic<bool> LostDriver{false};
   std::unique_ptr<MemoryPool> Memory;
   std::unique_ptr<DeviceClock> Clock;
 };
@@ -59,6 +68,8 @@ public:
   Backend &backend() const { return *Driver; }
   std::span<falx_device *const> devices() const { return Handles; }
   Context &defaultContext() const { return *Default; }
+  /// Contexts must go before the loaded code does, and that before the back end.
+  void releaseDefaultContext();
 
 private:
   Runtime &Owner;

@@ -3,10 +3,12 @@
 
 #include "runtime/platform/Context.h"
 
+#include <chrono>
 #include <functional>
 
 namespace falx {
 
+class LiveStorage;
 class Programs;
 class Scheduler;
 class UsmTable;
@@ -19,7 +21,12 @@ struct RuntimeOptions {
   std::string OneApiSelector;
   /// SYCL_DISABLE_EXECUTION_GRAPH_CLEANUP=1
   bool KeepFinishedCommands = false;
+  /// How long a thread waits on its own host accessor before it is told so.
+  std::chrono::milliseconds SelfWaitPatience{2000};
+  /// Receives what no exception can carry. It runs with no lock held.
+  std::function<void(const std::string &)> Warn = printWarning;
 
+  static void printWarning(const std::string &Message);
   static RuntimeOptions fromEnvironment();
 };
 
@@ -46,6 +53,8 @@ public:
   Programs &programs() const { return *ProgramCache; }
   Scheduler &scheduler() const { return *Commands; }
   UsmTable &usm() const { return *Allocations; }
+  LiveStorage &liveStorage() const { return *Buffers; }
+  const RuntimeOptions &options() const { return Options; }
 
   /// Blocks until every command that can finish has. The caller holds no lock that a launch takes.
   void drain();
@@ -55,8 +64,9 @@ public:
   bool hasShutDown() const { return ShutDown.load(std::memory_order_acquire); }
 
 private:
-  Status discover(const RuntimeOptions &Options);
+  Status discover();
 
+  const RuntimeOptions Options;
   Runtime *Previous = nullptr;
   std::atomic<bool> ShutDown{false};
   Status Discovery;
@@ -66,6 +76,7 @@ private:
   std::vector<std::string> Absent;
   std::vector<const char *> AbsentLines;
   std::unique_ptr<UsmTable> Allocations;
+  std::unique_ptr<LiveStorage> Buffers;
   std::unique_ptr<Programs> ProgramCache;
   std::unique_ptr<Scheduler> Commands;
 };

@@ -23,12 +23,25 @@ public:
       destroy();
   }
 
+  /// For a table that holds no reference: retains the object unless it is being destroyed.
+  bool tryRetain() {
+    std::uint32_t Seen = Count.load(std::memory_order_relaxed);
+    while (Seen != 0 && !Count.compare_exchange_weak(Seen, Seen + 1, std::memory_order_relaxed)) {
+    }
+    return Seen != 0;
+  }
+
   /// Whether the caller's reference is the only one.
   bool isUnique() const { return Count.load(std::memory_order_acquire) == 1; }
 
 protected:
   Counted() = default;
+  explicit Counted(std::uint32_t References) : Count(References) {}
   virtual ~Counted() = default;
+
+  /// These serve an object that outlives its last reference.
+  bool isReferenced() const { return Count.load(std::memory_order_relaxed) != 0; }
+  bool retainFirst() { return Count.fetch_add(1, std::memory_order_acq_rel) == 0; }
 
   /// Runs when the last reference goes.
   virtual void destroy() { delete this; }

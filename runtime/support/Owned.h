@@ -3,6 +3,7 @@
 
 #include <falx/base.h>
 
+#include <memory>
 #include <utility>
 
 namespace falx {
@@ -20,6 +21,14 @@ public:
   ~Owned() {
     if (Value.destroy)
       Value.destroy(Value.state);
+  }
+
+  /// Calls `Action` in place of destroying something.
+  template <typename Function> static Owned calling(Function Action) {
+    return Owned({new Function(std::move(Action)), [](void *State) {
+                    const std::unique_ptr<Function> Stored(static_cast<Function *>(State));
+                    (*Stored)();
+                  }});
   }
 
   void *state() const { return Value.state; }

@@ -1,0 +1,97 @@
+#include "runtime/platform/Platform.h"
+
+#include "runtime/memory/MemoryPool.h"
+#include "runtime/platform/Context.h"
+#include "runtime/platform/DeviceClock.h"
+
+namespace falx {
+
+const char *aspectName(falx_aspect Aspect) {
+  static constexpr const char *Names[] = {"cpu",
+                                          "gpu",
+                                          "accelerator",
+                                          "custom",
+                                          "emulated",
+                                          "host_debuggable",
+                                          "fp16",
+                                          "fp64",
+                                          "atomic64",
+                                          "image",
+                                          "online_compiler",
+                                          "online_linker",
+                                          "queue_profiling",
+                                          "usm_device_allocations",
+                                          "usm_host_allocations",
+                                          "usm_atomic_host_allocations",
+                                          "usm_shared_allocations",
+                                          "usm_atomic_shared_allocations",
+                                          "usm_system_allocations",
+                                          "ext_intel_device_info_uuid",
+                                          "ext_intel_free_memory",
+                                          "ext_intel_memory_clock_rate",
+                                          "ext_intel_memory_bus_width",
+                                          "ext_intel_esimd"};
+  return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
+}
+
+Device::Device(Platform &Owner, DeviceId Id, unsigned Ordinal)
+    : Owner(Owner), Driver(Owner.backend()), Id(Id), Ordinal(Ordinal),
+      Facts(Driver.deviceFacts(Id)), Memory(std::make_unique<MemoryPool>(*this)),
+      Clock(std::make_unique<DeviceClock>(Driver, Id)) {}
+
+Device::~Device() = default;
+
+bool Device::has(falx_aspect Aspect) const {
+  switch (Aspect) {
+  case FALX_ASPECT_UUID:
+    return !query(FALX_QUERY_UUID_LOW).failed();
+  case FALX_ASPECT_FREE_MEMORY:
+    return !query(FALX_QUERY_FREE_MEMORY).failed();
+  case FALX_ASPECT_MEMORY_CLOCK_RATE:
+    return !query(FALX_QUERY_MEMORY_CLOCK_MHZ).failed();
+  case FALX_ASPECT_MEMORY_BUS_WIDTH:
+    return !query(FALX_QUERY_MEMORY_BUS_BITS).failed();
+  case FALX_ASPECT_ESIMD: {
+    const Result<std::uint64_t> Answer = query(FALX_QUERY_ESIMD);
+    return !Answer.failed() && *Answer != 0;
+  }
+  default:
+    return Aspect < FALX_ASPECT_UUID && (Facts.aspects >> Aspect & 1) != 0;
+  }
+}
+
+Result<std::uint64_t> Device::query(falx_query Question) const {
+  if (hasLostDriver())
+    return lostDriverError();
+  // What the program has freed counts as free.
+  if (Question == FALX_QUERY_FREE_MEMORY)
+    Memory->trim();
+  return Driver.query(Id, Question);
+}
+
+void Device::leaveDriver() {
+  // A device that runs on the host has no driver to lose, and serves static destructors too.
+  LostDriver = !Driver.facts().UsesHostMemory;
+}
+
+Status Device::lostDriverError() const {
+  return {FALX_ERRC_RUNTIME, std::string("cannot use ") + Facts.name +
+                                 ": the program is exiting and the driver has been shut down. "
+                                 "Finish with the device before main returns."};
+}
+
+Platform::Platform(Runtime &Owner, std::unique_ptr<Backend> Driver,
+                   std::span<const DeviceId> Visible, unsigned FirstOrdinal)
+    : Owner(Owner), Driver(std::move(Driver)) {
+  for (const DeviceId Id : Visible) {
+    Devices.push_back(std::make_unique<Device>(*this, Id, FirstOrdinal++));
+    Handles.push_back(Devices.back().get());
+  }
+  Default = makeRef<Context>(*this, Handles, AsyncHandler());
+}
+
+Platform::~Platform() = default;
+
+void Platform::releaseDefaultContext() { Default = nullptr; }
+
+} // namespace falx

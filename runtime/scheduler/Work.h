@@ -1,0 +1,63 @@
+// What a command does once its turn has come.
+#pragma once
+
+#include "runtime/backends/Backend.h"
+#include "runtime/support/Counted.h"
+#include "runtime/support/SmallVector.h"
+
+#include <falx/queue.h>
+
+#include <variant>
+#include <vector>
+
+namespace falx {
+
+struct KernelWork {
+  /// The mangled name.
+  std::string_view Name;
+  const LoadedKernel *Kernel = nullptr;
+  falx_kernel_kind Kind = FALX_KERNEL_SINGLE_TASK;
+  format::Grid Shape;
+  std::span<std::byte> Argument;
+  /// Where the argument has a falx_scratch_slot.
+  std::optional<std::uint32_t> ScratchOffset;
+  /// Name and Argument are the submitter's until ownBorrowedData copies them here.
+  std::unique_ptr<std::byte[]> Kept;
+};
+
+struct CopyWork {
+  SmallVector<Copy, 1> Parts;
+};
+
+struct FillWork {
+  struct Part {
+    CopySide To;
+    std::size_t Bytes = 0;
+  };
+  SmallVector<Part, 1> Parts;
+  SmallVector<std::byte, 32> Pattern;
+};
+
+struct TaskWork {
+  /// An accessor, and what falx_access_task_data gives for it while the task runs.
+  struct Binding {
+    Ref<Counted> Accessor;
+    std::atomic<void *> *Slot = nullptr;
+    void *Data = nullptr;
+  };
+  falx_error *(*Run)(void *State) = nullptr;
+  std::vector<Binding> Bindings;
+};
+
+/// A command with no work only orders others.
+using Work = std::variant<std::monostate, KernelWork, CopyWork, FillWork, Hint, TaskWork>;
+
+inline bool isEmpty(const Work &Job) { return std::holds_alternative<std::monostate>(Job); }
+
+/// Lets `Job` outlive the call that submitted it.
+void ownBorrowedData(Work &Job);
+
+/// How many of the bytes that `Job` moves are in pageable host memory.
+std::size_t pageableBytes(const Work &Job);
+
+} // namespace falx
