@@ -21,7 +21,8 @@ using namespace llvm;
 namespace falx::compiler {
 namespace {
 
-void runPipeline(Module &M, StringRef Pipeline, TargetMachine *Machine, bool Vectorize) {
+template <typename IrUnit>
+void runPipeline(IrUnit &Code, StringRef Pipeline, TargetMachine *Machine, bool Vectorize) {
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = Tuning.SLPVectorization = Vectorize;
 
@@ -45,10 +46,10 @@ void runPipeline(Module &M, StringRef Pipeline, TargetMachine *Machine, bool Vec
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
 
-  ModulePassManager Passes;
+  PassManager<IrUnit> Passes;
   if (Error Problem = Builder.parsePassPipeline(Passes, Pipeline))
     report_fatal_error(std::move(Problem));
-  Passes.run(M, Modules);
+  Passes.run(Code, std::get<AnalysisManager<IrUnit> &>(std::tie(Functions, Modules)));
 }
 
 void allowInlining(Module &M) {
@@ -102,6 +103,10 @@ Expected<std::unique_ptr<TargetMachine>> makeTargetMachine(StringRef TripleName,
 
 void runPasses(Module &M, StringRef Pipeline, TargetMachine *Machine) {
   runPipeline(M, Pipeline, Machine, /*Vectorize=*/false);
+}
+
+void runPasses(Function &F, StringRef Pipeline, TargetMachine &Machine) {
+  runPipeline(F, Pipeline, &Machine, /*Vectorize=*/false);
 }
 
 void optimize(Module &M, TargetMachine &Machine, unsigned OptLevel) {

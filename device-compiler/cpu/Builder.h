@@ -35,6 +35,11 @@ public:
   llvm::BranchInst *count(llvm::Value *Begin, llvm::Value *End, unsigned Step,
                           llvm::function_ref<void(llvm::Value *)> Body);
 
+  /// A condition that is safe to branch on, even if it was poison.
+  llvm::Value *settle(llvm::Value *Condition) {
+    return llvm::isa<llvm::ConstantInt>(Condition) ? Condition : CreateFreeze(Condition);
+  }
+
   llvm::Value *offset(llvm::Value *Pointer, uint64_t Bytes) {
     return CreateConstInBoundsGEP1_64(getInt8Ty(), Pointer, Bytes);
   }

@@ -120,10 +120,18 @@ Value *Operation::inclusiveScan(Builder &B, Value *Vector) const {
   return Vector;
 }
 
-Value *shiftUp(Builder &B, Value *Vector, unsigned Distance, Constant *Fill) {
+Value *shiftUp(Builder &B, Value *Vector, Constant *Fill) {
   const unsigned Length = lengthOf(Vector);
-  return B.CreateShuffleVector(Fill, Vector, createSequentialMask(Length - Distance, Length, 0));
+  return B.CreateShuffleVector(Fill, Vector, createSequentialMask(Length - 1, Length, 0));
 }
+
+static constexpr StringLiteral LanesOwn = "falx.lanes-own";
+
+void markLanesOwn(Instruction &Access) {
+  Access.setMetadata(LanesOwn, MDNode::get(Access.getContext(), {}));
+}
+
+bool isLanesOwn(const Instruction &Access) { return Access.hasMetadata(LanesOwn); }
 
 void callBarrier(Builder &B, Team Scope) {
   Module &M = *B.GetInsertBlock()->getModule();

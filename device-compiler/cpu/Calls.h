@@ -37,8 +37,13 @@ struct Operation {
   llvm::Value *inclusiveScan(Builder &B, llvm::Value *Vector) const;
 };
 
-/// Moves each element up by Distance, and fills the gap from the constant vector Fill.
-llvm::Value *shiftUp(Builder &B, llvm::Value *Vector, unsigned Distance, llvm::Constant *Fill);
+/// Moves each element up by one place, and fills the gap from the constant vector Fill.
+llvm::Value *shiftUp(Builder &B, llvm::Value *Vector, llvm::Constant *Fill);
+
+/// Marks an access to memory in which every lane, active or not, has an element beside the others'
+/// that no other thread uses. If the address is consecutive it then needs no mask.
+void markLanesOwn(llvm::Instruction &Access);
+bool isLanesOwn(const llvm::Instruction &Access);
 
 void callBarrier(Builder &B, Team Scope);
 

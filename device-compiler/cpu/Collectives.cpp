@@ -66,7 +66,9 @@ private:
     auto *Totals = FixedVectorType::get(Ty, G.Width);
     const uint64_t Slot = slot(Op.identity(Totals));
     Value *Own = element(param::After, Slot, Ty, G.get(param::Lane));
-    B.CreateStore(Op.apply(B, B.CreateLoad(Ty, Own), V), Own);
+    LoadInst *Total = B.CreateLoad(Ty, Own);
+    markLanesOwn(*Total);
+    markLanesOwn(*B.CreateStore(Op.apply(B, Total, V), Own));
     callBarrier(B, Scope);
     return Op.reduce(B, B.CreateAlignedLoad(Totals, B.offset(G.get(param::Before), Slot),
                                             Align(SharedAlignment)));

@@ -4,7 +4,7 @@
 #include "device-compiler/Retarget.h"
 #include "device-compiler/SharedObject.h"
 #include "device-compiler/cpu/Math.h"
-#include "device-compiler/cpu/Steps.h"
+#include "device-compiler/cpu/Versions.h"
 #include "format/Launch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -21,6 +21,21 @@ namespace falx::compiler::cpu {
 namespace {
 
 constexpr StringLiteral LevelNames[] = {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
+
+constexpr StringLiteral FinishVectorCode =
+    "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(licm<allowspeculation>),early-cse<memssa>,dse,instcombine<no-verify-fixpoint>,adce,"
+    "simplifycfg";
+/// The loops of scalar code are its own, and are left to LLVM's vectorisers.
+constexpr StringLiteral FinishScalarCode =
+    "sroa<modify-cfg>,early-cse<memssa>,jump-threading,correlated-propagation,simplifycfg,"
+    "instcombine<no-verify-fixpoint>,reassociate,"
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>,simple-loop-unswitch),"
+    "simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-idiom,indvars,loop-deletion,"
+    "loop-unroll-full),sroa<modify-cfg>,gvn,sccp,instcombine<no-verify-fixpoint>,memcpyopt,dse,"
+    "loop-mssa(licm<allowspeculation>),adce,simplifycfg,loop-vectorize,"
+    "instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,loop-unroll<O2>,"
+    "instcombine<no-verify-fixpoint>,simplifycfg";
 
 SmallVector<StringRef> featuresOf(StringRef Processor) {
   SmallVector<StringRef> Features;
@@ -48,6 +63,7 @@ void setAttributes(Function &F, StringRef Processor, Isa Level) {
     Foreign.addAttribute(Kind);
   F.removeFnAttrs(Foreign);
   F.addFnAttr("tune-cpu", Processor);
+  F.addFnAttr("target-features", "+fast-gather");
   for (StringRef Key : {"prefer-vector-width", "min-legal-vector-width"})
     F.addFnAttr(Key, utostr(vectorBits(Level)));
   F.addFnAttr("probe-stack", "inline-asm");
@@ -55,7 +71,7 @@ void setAttributes(Function &F, StringRef Processor, Isa Level) {
   F.setDoesNotThrow();
 }
 
-Error compileKernel(Kernel &K, const Unit &Work, Isa Level) {
+Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Level) {
   if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
     K.Facts.SubGroupSize =
         K.Traits.SubGroupSize ? K.Traits.SubGroupSize : format::CpuDefaultSubGroupSize;
@@ -65,17 +81,18 @@ Error compileKernel(Kernel &K, const Unit &Work, Isa Level) {
   Expected<Item> One = makeBody(K);
   if (!One)
     return One.takeError();
-  narrowLocalAtomics(*One->Body);
-
-  Gang G;
-  G.Body = One->Body;
-  lowerCollectives(G, K.Facts.SubGroupSize);
-  lowerScalarMath(*G.Body);
-  G.Convergent = false;
-  splitAtBarriers(G, {}, One->InspectsPointers);
-  lowerLocalAtomics(*G.Body);
-  K.Facts.PrivateBytes = G.FrameBytes;
-  K.Entry = makeEntry(K.Traits, G, K.Facts, Work.Choices.OptLevel > 0);
+  const bool Optimise = Work.Choices.OptLevel > 0;
+  const std::vector<Gang> Versions = makeVersions(K, *One, Machine, Level, Optimise);
+  for (const Gang &G : Versions) {
+    const uint64_t Bytes = divideCeil(G.FrameBytes, G.Width);
+    if (Bytes > UINT32_MAX)
+      return failure("the kernel " + readable(K.Traits.Name) + " has " + Twine(Bytes) +
+                     " bytes of variables for each work-item; put large arrays in global memory");
+    K.Facts.PrivateBytes = std::max<uint32_t>(K.Facts.PrivateBytes, Bytes);
+  }
+  K.Entry = makeEntry(K.Traits, Versions, K.Facts, Optimise);
+  if (Optimise)
+    runPasses(*K.Entry, Versions[0].Width > 1 ? FinishVectorCode : FinishScalarCode, Machine);
   return Error::success();
 }
 
@@ -95,10 +112,8 @@ public:
       return Machine.takeError();
     retarget(Work, **Machine, [](unsigned) { return 0U; });
     for (Kernel &K : Work.Kernels)
-      if (Error Problem = compileKernel(K, Work, Level))
+      if (Error Problem = compileKernel(K, Work, **Machine, Level))
         return Problem;
-    if (Work.Choices.OptLevel > 0)
-      optimize(Work.M, **Machine, Work.Choices.OptLevel);
 
     Expected<std::string> Object = emit(Work.M, **Machine, OutputKind::Object);
     if (!Object)

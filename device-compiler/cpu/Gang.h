@@ -66,7 +66,7 @@ struct Gang {
   std::vector<llvm::SmallVector<unsigned, 2>> Stops;
   unsigned SubGroupBarriers = 0;
   /// Whether all gangs of a work-group are known to stop at the same places.
-  bool Convergent = true;
+  bool Convergent = false;
 
   llvm::Argument *get(unsigned Parameter) const { return Body->getArg(Parameter); }
   bool hasBarriers() const { return Stops.size() > 1; }

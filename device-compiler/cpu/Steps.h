@@ -3,6 +3,7 @@
 
 #include "device-compiler/TargetCompiler.h"
 #include "device-compiler/cpu/Gang.h"
+#include "device-compiler/cpu/Isa.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -28,6 +29,13 @@ void narrowLocalAtomics(llvm::Function &Body);
 /// Leaves of the collectives only barriers and, if the gang is wider than one, operations within
 /// it. Those are written as sub-group collectives.
 void lowerCollectives(Gang &G, unsigned SubGroupSize);
+
+/// Makes room for every lane in each variable, and gives lanes their own addresses in it.
+void spreadPrivateMemory(Gang &G);
+
+/// Replaces the body, which is one work-item's, with that of all lanes. It must be reducible, with
+/// no switches, and with simplified loops in LCSSA form.
+void vectorise(Gang &G, Isa Level);
 
 /// Makes the body return at each barrier and resume after it, and lays out its frame.
 /// Uniform holds the values that all gangs of a work-group compute alike.

@@ -1,0 +1,157 @@
+#include "device-compiler/cpu/Divergence.h"
+
+#include "device-compiler/cpu/Calls.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace falx::compiler::cpu {
+
+bool isReducible(Function &F) {
+  const DominatorTree Dominators(F);
+  ReversePostOrderTraversal<Function *> Order(&F);
+  return !containsIrreducibleCFG<BasicBlock *>(Order, LoopInfo(Dominators));
+}
+
+Divergence::Divergence(Function &F, ArrayRef<Shape> Parameters, unsigned Width, Among Level)
+    : Width(Width), Level(Level), Dominators(F), Loops(Dominators), Blocks(F.getMaxBlockNumber()) {
+  buildTree(F);
+  for (auto [Parameter, Given] : zip_equal(F.args(), Parameters))
+    Shapes[&Parameter] = Given;
+  for (bool Changed = true; Changed;) {
+    Changed = false;
+    for (BasicBlock *Block : Order)
+      Changed |= update(*Block);
+  }
+}
+
+void Divergence::buildTree(Function &F) {
+  const ReversePostOrderTraversal<Function *> Forward(&F);
+  for (BasicBlock *Block : drop_begin(Forward)) {
+    BasicBlock *Parent = Dominators[Block]->getIDom()->getBlock();
+    const Loop *Left = nullptr;
+    for (const Loop *L = Loops.getLoopFor(Parent); L && !L->contains(Block); L = L->getParentLoop())
+      Left = L;
+    BasicBlock *Anchor = info(Block).Anchor = Left ? Left->getHeader() : Parent;
+    (Left ? info(Anchor).Followers : info(Anchor).Children).push_back(Block);
+  }
+  for (SmallVector<BasicBlock *> Stack{&F.getEntryBlock()}; !Stack.empty();) {
+    BasicBlock *Block = Order.emplace_back(Stack.pop_back_val());
+    info(Block).Position = Order.size() - 1;
+    append_range(Stack, reverse(info(Block).Followers));
+    append_range(Stack, reverse(info(Block).Children));
+  }
+}
+
+Shape Divergence::shape(const Value *V) const {
+  if (const auto *Number = dyn_cast<ConstantInt>(V))
+    return Shape::uniform(std::min(Number->getValue().countr_zero(), 64U));
+  return isa<Argument, Instruction>(V) ? Shapes.lookup(V) : Shape::uniform();
+}
+
+ShapeRule Divergence::rule(const Instruction &I) const {
+  return shapeRule(I, Width, [&](const Value *V) { return shape(V); });
+}
+
+/// Shapes start as the best that they could be, and only ever get worse.
+bool Divergence::update(BasicBlock &Block) {
+  bool Changed = false;
+  for (const Instruction &I : Block) {
+    if (I.getType()->isVoidTy())
+      continue;
+    const Shape Now = compute(I);
+    const auto [Place, IsNew] = Shapes.try_emplace(&I, Now);
+    const Shape Merged = Place->second.merge(Now);
+    Changed |= std::exchange(Place->second, Merged) != Merged || IsNew;
+  }
+  const Instruction *End = Block.getTerminator();
+  if (End->getNumSuccessors() > 1 && !shape(End->getOperand(0)).isUniform() &&
+      !std::exchange(info(&Block).Parts, true)) {
+    part(Block);
+    Changed = true;
+  }
+  return Changed;
+}
+
+Shape Divergence::compute(const Instruction &I) const {
+  const auto UniformIf = [](bool Holds) { return Holds ? Shape::uniform() : Shape::varying(); };
+  if (const auto *Phi = dyn_cast<PHINode>(&I))
+    return computePhi(*Phi);
+  if (isa<AllocaInst>(I))
+    return UniformIf(Level == Among::Lanes);
+  // Lanes load at one moment. Gangs do not, but only an atomic may change between barriers.
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return UniformIf(shape(Load->getPointerOperand()).isUniform() &&
+                     (Level == Among::Lanes || Load->isSimple()));
+  if (teamOf(I)) {
+    if (builtinName(I) == "shuffle")
+      return UniformIf(shape(I.getOperand(1)).isUniform());
+    return UniformIf(!builtinName(I).starts_with("collective_") ||
+                     constantArgument<Collective>(cast<CallInst>(I), 1) == Collective::Reduce);
+  }
+  return I.mayReadOrWriteMemory() ? Shape::varying() : rule(I).Result;
+}
+
+Shape Divergence::computePhi(const PHINode &Phi) const {
+  if (isJoin(Phi.getParent()))
+    return Shape::varying();
+  std::optional<Shape> Result;
+  for (const Value *Input : Phi.incoming_values())
+    if (!isa<UndefValue>(Input) && (!isa<Instruction>(Input) || Shapes.contains(Input)))
+      Result = Result.value_or(shape(Input)).merge(shape(Input));
+  if (!Result)
+    return Shape::uniform();
+  return Result->Guarded ? Shape::varying() : *Result;
+}
+
+// Follows the lanes forward until one block holds them all. Each block that they wait at is
+// labelled with the last place where they were sure to be together.
+void Divergence::part(BasicBlock &Branch) {
+  std::map<unsigned, const BasicBlock *> Waiting;
+  const auto Arrive = [&](BasicBlock *At, const BasicBlock *Label) {
+    const BasicBlock *&Known = Waiting.try_emplace(info(At).Position, Label).first->second;
+    if (Known != Label) {
+      info(At).Join = true;
+      Known = At;
+    }
+  };
+  const auto Follow = [&](BasicBlock *From, BasicBlock *To, const BasicBlock *Label) {
+    if (info(To).Position > info(From).Position)
+      return Arrive(To, Label);
+    const Loop &L = *Loops.getLoopFor(To);
+    if (!L.contains(&Branch))
+      return;
+    info(To).DivergentLoop = true;
+    for (BasicBlock *Block : L.blocks())
+      info(Block).Partial = true;
+    SmallVector<BasicBlock *> Exits;
+    L.getExitBlocks(Exits);
+    for (BasicBlock *Exit : Exits) {
+      info(Exit).Join = true;
+      Waiting[info(Exit).Position] = Exit;
+    }
+  };
+
+  for (BasicBlock *Next : successors(&Branch))
+    Follow(&Branch, Next, Next);
+  for (bool SomeEnded = false; !Waiting.empty();) {
+    const auto [Position, Label] = *Waiting.begin();
+    BasicBlock *Block = Order[Position];
+    Waiting.erase(Waiting.begin());
+    if (Waiting.empty() && !SomeEnded) {
+      info(&Branch).Reunion = Block;
+      return;
+    }
+    info(Block).Partial = true;
+    info(Block).OwnMask |= Dominators.dominates(info(Block).Anchor, &Branch);
+    SomeEnded |= succ_empty(Block);
+    for (BasicBlock *Next : successors(Block))
+      Follow(Block, Next, Label);
+  }
+}
+
+} // namespace falx::compiler::cpu

@@ -1,0 +1,357 @@
+// Gives a gang its control flow. A branch that its lanes agree on stays a branch. At any other,
+// each side runs in turn under a mask, unless a test at run time finds that they agree after all.
+//
+// Blocks are emitted along Divergence's tree. An edge to a block that has other predecessors only
+// records, in variables, which lanes wait there and what its phis will be for them.
+#include "device-compiler/cpu/Steps.h"
+#include "device-compiler/cpu/Widener.h"
+
+using namespace llvm;
+
+namespace falx::compiler::cpu {
+namespace {
+
+/// Code gets an unmasked copy within at most this many other such copies.
+constexpr unsigned MaxCopyDepth = 4;
+/// Smaller code than this is copied just to save computing a mask.
+constexpr unsigned SmallCode = 24;
+/// Only the outermost copy may be larger than this.
+constexpr unsigned LargeCode = 400;
+
+/// What a subtree of blocks holds.
+struct Contents {
+  unsigned Size = 0;
+  bool HasBarrier = false;
+  /// It has memory accesses, which are cheaper without a mask.
+  bool DislikesMasks = false;
+
+  void add(const Contents &Other) {
+    Size += Other.Size;
+    HasBarrier |= Other.HasBarrier;
+    DislikesMasks |= Other.DislikesMasks;
+  }
+};
+
+class Vectoriser {
+public:
+  Vectoriser(Function &Item, Function &Result, const Divergence &Flow, unsigned Width, Isa Level)
+      : Item(Item), Result(Result), Flow(Flow), Width(Width),
+        B(BasicBlock::Create(Item.getContext(), "", &Result)), Lanes(B, Flow, Width, Level) {}
+
+  void run(bool Partial) {
+    survey();
+    for (auto [Old, New] : zip_equal(Item.args(), Result.args()))
+      Lanes.keep(Old, Old.getArgNo() == param::Lane ? B.getInt32(0) : static_cast<Value *>(&New));
+    Mask Active = Lanes.fullMask();
+    if (Partial)
+      Active = Lanes.makeMask(
+          B.CreateICmpSLT(Lanes.steps(B.getInt32Ty(), 1),
+                          B.CreateVectorSplat(Width, Result.getArg(param::ActiveLanes))));
+    emitBlock(Item.getEntryBlock(), Active);
+    B.CreateRet(B.getInt32(Finished));
+  }
+
+private:
+  /// The lanes that wait at a block. One without a mask of its own has Bits alone, as a flag.
+  struct Waiting {
+    AllocaInst *Lanes = nullptr, *Bits = nullptr;
+  };
+
+  const Loop *loopAt(const BasicBlock *Block) const {
+    return Flow.loops().isLoopHeader(Block) ? Flow.loops().getLoopFor(Block) : nullptr;
+  }
+
+  void survey() {
+    for (BasicBlock *Block : reverse(Flow.order())) {
+      Contents Sum;
+      for (const Instruction &I : *Block) {
+        const Value *Address =
+            isa<AtomicRMWInst>(I) ? I.getOperand(0) : getLoadStorePointerOperand(&I);
+        Sum.add({1, teamOf(I) == Team::WorkGroup, Address && !Flow.shape(Address).isUniform()});
+      }
+      for (BasicBlock *Child : Flow.children(Block))
+        Sum.add(withFollowers(Child));
+      Subtrees[Block] = Sum;
+    }
+  }
+
+  Contents withFollowers(BasicBlock *Block) const {
+    Contents Sum = Subtrees.at(Block);
+    if (const Loop *L = loopAt(Block))
+      for (BasicBlock *Follower : Flow.followers(*L))
+        Sum.add(withFollowers(Follower));
+    return Sum;
+  }
+
+  /// All gangs must meet at the same copy of a barrier.
+  bool mayCopy(const Contents &Code, Mask Active) const {
+    return Active.isFull() && !Code.HasBarrier && CopyDepth < MaxCopyDepth &&
+           (Code.Size < LargeCode || CopyDepth == 0);
+  }
+
+  /// Whether To can be emitted right at the edge.
+  bool isOnlyWayIn(BasicBlock *From, BasicBlock *To) const {
+    if (const Loop *L = loopAt(To))
+      return !L->contains(From);
+    return To->getUniquePredecessor() &&
+           Flow.loops().getLoopFor(From) == Flow.loops().getLoopFor(To);
+  }
+
+  AllocaInst *variableOf(const PHINode &Phi) {
+    AllocaInst *&Variable = Phis[&Phi];
+    return Variable = Variable ? Variable : B.variable(Lanes.keptType(Phi));
+  }
+
+  void setWaiting(BasicBlock *Block, Mask Those) {
+    Waiting &At = Queues[Block];
+    if (!At.Bits) {
+      At.Bits = B.variable(Those.Bits->getType());
+      At.Lanes =
+          Flow.hasOwnMask(Block) || loopAt(Block) ? B.variable(Those.Lanes->getType()) : nullptr;
+    }
+    B.set(At.Bits, Those.Bits);
+    if (At.Lanes)
+      B.set(At.Lanes, Those.Lanes);
+  }
+
+  Mask waiting(BasicBlock *Block) {
+    const Waiting At = Queues.at(Block);
+    Value *Vector = At.Lanes ? B.get(At.Lanes) : nullptr;
+    return {Vector, B.get(At.Bits)};
+  }
+
+  Mask noLanes() {
+    return Lanes.makeMask(Constant::getNullValue(Lanes.fullMask().Lanes->getType()));
+  }
+
+  void open(BasicBlock *Block) {
+    setWaiting(Block, noLanes());
+    for (const PHINode &Phi : Block->phis())
+      B.set(variableOf(Phi), PoisonValue::get(Lanes.keptType(Phi)));
+  }
+
+  Value *isAll(Value *Bits) { return B.CreateICmpEQ(Bits, Lanes.fullMask().Bits); }
+
+  /// Emits a block once all edges to it have been.
+  void emitWaiting(BasicBlock *Block, Mask Parent) {
+    const Mask Those = waiting(Block);
+    const auto Masked = [&] {
+      B.when(B.CreateIsNotNull(Those.Bits),
+             [&] { emitBlock(*Block, Those.Lanes ? Those : Parent); });
+    };
+    const Contents Code = Subtrees.at(Block);
+    if (!Those.Lanes || !Code.DislikesMasks || !mayCopy(Code, Parent))
+      return Masked();
+    ++CopyDepth;
+    B.when(isAll(Those.Bits), [&] { emitBlock(*Block, Parent); }, Masked);
+    --CopyDepth;
+  }
+
+  void emitBlock(BasicBlock &Block, Mask Active) {
+    for (Instruction &I : Block) {
+      if (auto *Phi = dyn_cast<PHINode>(&I))
+        Lanes.keep(I, B.get(variableOf(*Phi)));
+      else if (!I.isTerminator())
+        Lanes.emit(I, Active);
+    }
+    SmallVector<BasicBlock *, 2> Joins;
+    for (BasicBlock *Child : Flow.children(&Block))
+      if (!isOnlyWayIn(&Block, Child))
+        open(Joins.emplace_back(Child));
+    if (auto *Branch = dyn_cast<BranchInst>(Block.getTerminator()))
+      emitBranch(*Branch, Active);
+    for (BasicBlock *Join : Joins)
+      emitWaiting(Join, Active);
+  }
+
+  void emitBranch(BranchInst &Branch, Mask Active) {
+    BasicBlock *From = Branch.getParent();
+    if (Branch.isUnconditional())
+      return emitEdge(From, Branch.getSuccessor(0), Active);
+    B.SetCurrentDebugLocation(Branch.getDebugLoc());
+    Value *Condition = Branch.getCondition();
+    const Shape Of = Flow.shape(Condition);
+    if (Of.isUniform())
+      return emitTogether(Branch, Lanes.first(Condition), Active);
+    if (BasicBlock *Reunion = Flow.reunion(From); Reunion && !Flow.hasOwnMask(Reunion))
+      setWaiting(Reunion, Lanes.fullMask());
+
+    Contents Sides;
+    for (BasicBlock *To : successors(From))
+      if (isOnlyWayIn(From, To))
+        Sides.add(withFollowers(To));
+    const auto Taking = [&] { return B.CreateFreeze(Lanes.vector(Condition)); };
+    if (!mayCopy(Sides, Active) || !(Sides.DislikesMasks || (Of.Guarded && Sides.Size < SmallCode)))
+      return emitApart(Branch, Taking(), Active);
+
+    Value *Vector = Of.Guarded ? nullptr : Taking(), *Agree = nullptr, *Way = nullptr;
+    if (Vector) {
+      Value *Bits = Lanes.makeMask(Vector).Bits;
+      Way = isAll(Bits);
+      Agree = B.CreateOr(Way, B.CreateIsNull(Bits));
+    } else {
+      Way = Lanes.first(Condition);
+      Agree = B.settle(Lanes.guard(Condition));
+    }
+    CopyDepth += Sides.Size > 0;
+    B.when(
+        Agree, [&] { emitTogether(Branch, Way, Active); },
+        [&] { emitApart(Branch, Vector ? Vector : Taking(), Active); }, /*Likely=*/Of.Guarded);
+    CopyDepth -= Sides.Size > 0;
+  }
+
+  void emitTogether(BranchInst &Branch, Value *Way, Mask Active) {
+    const auto Side = [&](unsigned Index) {
+      return [&, Index] { emitEdge(Branch.getParent(), Branch.getSuccessor(Index), Active); };
+    };
+    B.when(Way, Side(0), Side(1));
+  }
+
+  void emitApart(BranchInst &Branch, Value *Taking, Mask Active) {
+    BasicBlock *From = Branch.getParent();
+    Value *Yes = B.CreateAnd(Taking, Active.Lanes);
+    const Mask Taken = Lanes.makeMask(Yes);
+    Value *No = B.CreateXor(Active.Lanes, Yes);
+    const Mask Sides[] = {Taken, {No, B.CreateXor(Active.Bits, Taken.Bits)}};
+    // The first lanes to reach a join need no blend, so the edges that only record go first.
+    for (const auto &[Those, To] : zip_equal(Sides, successors(From)))
+      if (!isOnlyWayIn(From, To))
+        emitEdge(From, To, Those);
+    for (const auto &[Those, To] : zip_equal(Sides, successors(From)))
+      if (isOnlyWayIn(From, To))
+        B.when(B.CreateIsNotNull(Those.Bits), [&] { emitEdge(From, To, Those); });
+  }
+
+  /// Those may be empty if the edge only records. That is harmless: unless To is a join, the last
+  /// edge to it that runs is the one that is taken.
+  void emitEdge(BasicBlock *From, BasicBlock *To, Mask Those) {
+    for (PHINode &Phi : To->phis()) {
+      Value *Input = Phi.getIncomingValueForBlock(From);
+      Value *Kept = Flow.shape(&Phi).isExact() ? Lanes.first(Input) : Lanes.vector(Input);
+      if (Flow.isJoin(To))
+        Kept = Lanes.blend(Those, Kept, B.get(variableOf(Phi)));
+      B.set(variableOf(Phi), Kept);
+    }
+    const Loop *L = loopAt(To);
+    if (isOnlyWayIn(From, To))
+      return L ? emitLoop(*L, Those) : emitBlock(*To, Those);
+    if (L && !Flow.isDivergent(*L)) {
+      B.CreateBr(Heads.at(L));
+      return B.SetInsertPoint(B.block());
+    }
+    if (L)
+      return setWaiting(To, Those);
+    if (Those.isFull() || !Flow.hasOwnMask(To))
+      return setWaiting(To, Lanes.fullMask());
+    const Mask Before = waiting(To);
+    Value *Vector = B.CreateOr(Before.Lanes, Those.Lanes);
+    setWaiting(To, {Vector, B.CreateOr(Before.Bits, Those.Bits)});
+  }
+
+  void emitLoop(const Loop &L, Mask Active) {
+    for (BasicBlock *Follower : Flow.followers(L))
+      open(Follower);
+    if (Flow.isDivergent(L)) {
+      emitDivergentLoop(*L.getHeader(), Active);
+    } else {
+      BasicBlock *Head = Heads[&L] = B.block("loop");
+      B.CreateBr(Head);
+      B.SetInsertPoint(Head);
+      emitBlock(*L.getHeader(), Active);
+    }
+    for (BasicBlock *Follower : Flow.followers(L))
+      emitWaiting(Follower, Active);
+  }
+
+  /// An unmasked copy runs until the first lane leaves.
+  void emitDivergentLoop(BasicBlock &Header, Mask Active) {
+    const auto Iteration = [&](Mask Those) {
+      setWaiting(&Header, noLanes());
+      emitBlock(Header, Those);
+      return waiting(&Header).Bits;
+    };
+    const auto Masked = [&] {
+      B.repeat([&] { return B.CreateIsNotNull(Iteration(waiting(&Header))); });
+    };
+    const Contents Code = Subtrees.at(&Header);
+    if (!Code.DislikesMasks || !mayCopy(Code, Active)) {
+      setWaiting(&Header, Active);
+      return Masked();
+    }
+    ++CopyDepth;
+    B.repeat([&] { return isAll(Iteration(Active)); });
+    --CopyDepth;
+    B.when(B.CreateIsNotNull(waiting(&Header).Bits), Masked);
+  }
+
+  Function &Item, &Result;
+  const Divergence &Flow;
+  unsigned Width;
+  Builder B;
+  Widener Lanes;
+  unsigned CopyDepth = 0;
+  DenseMap<const BasicBlock *, Contents> Subtrees;
+  DenseMap<const BasicBlock *, Waiting> Queues;
+  DenseMap<const PHINode *, AllocaInst *> Phis;
+  DenseMap<const Loop *, BasicBlock *> Heads;
+};
+
+std::vector<Shape> parameterShapes(const Gang &G) {
+  const unsigned ZeroBits = Log2_32(G.Width);
+  std::vector<Shape> Shapes(param::Count, Shape::uniform());
+  Shapes[param::Lane] = {true, 1, 64};
+  Shapes[param::Linear] = Shapes[param::Local] = {true, 1, ZeroBits};
+  Shapes[param::Origin] = Shape::uniform(G.Partial ? 0 : ZeroBits);
+  return Shapes;
+}
+
+/// A phi cannot have a guard. So an index that starts from a guarded value and goes up in uniform
+/// steps becomes that value plus a uniform counter.
+bool separateCounters(const Divergence &Flow) {
+  SmallVector<std::tuple<const Loop *, PHINode *, Instruction *>> Found;
+  for (const Loop *L : Flow.loops().getLoopsInPreorder())
+    for (PHINode &Phi : L->getHeader()->phis()) {
+      auto *Next = dyn_cast<Instruction>(Phi.getIncomingValueForBlock(L->getLoopLatch()));
+      const auto *Address = dyn_cast_or_null<GetElementPtrInst>(Next);
+      const bool Adds = Address ? Address->getSourceElementType()->isIntegerTy(8)
+                                : Next && Next->getOpcode() == Instruction::Add;
+      if (Adds && Next->getNumOperands() == 2 && is_contained(Next->operands(), &Phi) &&
+          Flow.shape(Next->getOperand(Next->getOperand(0) == &Phi)).isUniform() &&
+          Flow.shape(Phi.getIncomingValueForBlock(L->getLoopPreheader())).Guarded)
+        Found.emplace_back(L, &Phi, Next);
+    }
+  for (auto [L, Phi, Next] : Found) {
+    Value *Step = Next->getOperand(Next->getOperand(0) == Phi);
+    Value *From = Phi->getIncomingValueForBlock(L->getLoopPreheader());
+    Builder B(Phi);
+    PHINode *Counter = B.CreatePHI(Step->getType(), 2);
+    Counter->addIncoming(Constant::getNullValue(Step->getType()), L->getLoopPreheader());
+    B.SetInsertPoint(Next);
+    Counter->addIncoming(B.CreateAdd(Counter, Step), L->getLoopLatch());
+    B.SetInsertPoint(L->getHeader()->getFirstInsertionPt());
+    Phi->replaceAllUsesWith(From->getType()->isPointerTy() ? B.CreatePtrAdd(From, Counter)
+                                                           : B.CreateAdd(From, Counter));
+    Phi->eraseFromParent();
+  }
+  return !Found.empty();
+}
+
+} // namespace
+
+void vectorise(Gang &G, Isa Level) {
+  Function &Item = *G.Body;
+  std::optional<Divergence> Flow;
+  do
+    Flow.emplace(Item, parameterShapes(G), G.Width, Divergence::Among::Lanes);
+  while (separateCounters(*Flow));
+
+  G.Body = Function::Create(Item.getFunctionType(), Item.getLinkage(), "", Item.getParent());
+  G.Body->copyAttributesFrom(&Item);
+  G.Body->takeName(&Item);
+  G.Body->setSubprogram(Item.getSubprogram());
+  Vectoriser(Item, *G.Body, *Flow, G.Width, Level).run(G.Partial);
+  Flow.reset();
+  Item.eraseFromParent();
+}
+
+} // namespace falx::compiler::cpu
