@@ -46,11 +46,11 @@ SmallVector<StringRef> featuresOf(StringRef Processor) {
 /// A named processor only tunes the code, so an image runs on every machine of the same level.
 Isa levelOf(StringRef Processor) {
   const SmallVector<StringRef> Has = featuresOf(Processor);
-  for (Isa Level : {Isa::Avx512, Isa::Avx2, Isa::Sse4})
-    if (all_of(featuresOf(LevelNames[unsigned(Level)]),
-               [&](StringRef Feature) { return is_contained(Has, Feature); }))
-      return Level;
-  return Isa::Baseline;
+  if (is_contained(Has, "avx512vl"))
+    return Isa::Avx512;
+  if (is_contained(Has, "avx2"))
+    return Isa::Avx2;
+  return is_contained(Has, "sse4.2") ? Isa::Sse4 : Isa::Baseline;
 }
 
 void setAttributes(Function &F, StringRef Processor, Isa Level) {

@@ -11,12 +11,8 @@ using namespace llvm;
 namespace falx::compiler::cpu {
 namespace {
 
-/// Code gets an unmasked copy within at most this many other such copies.
-constexpr unsigned MaxCopyDepth = 4;
 /// Smaller code than this is copied just to save computing a mask.
 constexpr unsigned SmallCode = 24;
-/// Only the outermost copy may be larger than this.
-constexpr unsigned LargeCode = 400;
 
 /// What a subtree of blocks holds.
 struct Contents {
@@ -40,6 +36,7 @@ public:
 
   void run(bool Partial) {
     survey();
+    CopyBudget = Item.getInstructionCount() * 3 / 2 + 100;
     for (auto [Old, New] : zip_equal(Item.args(), Result.args()))
       Lanes.keep(Old, Old.getArgNo() == param::Lane ? B.getInt32(0) : static_cast<Value *>(&New));
     Mask Active = Lanes.fullMask();
@@ -84,9 +81,11 @@ private:
   }
 
   /// All gangs must meet at the same copy of a barrier.
-  bool mayCopy(const Contents &Code, Mask Active) const {
-    return Active.isFull() && !Code.HasBarrier && CopyDepth < MaxCopyDepth &&
-           (Code.Size < LargeCode || CopyDepth == 0);
+  bool claimCopy(const Contents &Code, Mask Active) {
+    if (!Active.isFull() || Code.HasBarrier || Code.Size > CopyBudget)
+      return false;
+    CopyBudget -= Code.Size;
+    return true;
   }
 
   /// Whether To can be emitted right at the edge.
@@ -140,11 +139,9 @@ private:
              [&] { emitBlock(*Block, Those.Lanes ? Those : Parent); });
     };
     const Contents Code = Subtrees.at(Block);
-    if (!Those.Lanes || !Code.DislikesMasks || !mayCopy(Code, Parent))
+    if (!Those.Lanes || !Code.DislikesMasks || !claimCopy(Code, Parent))
       return Masked();
-    ++CopyDepth;
     B.when(isAll(Those.Bits), [&] { emitBlock(*Block, Parent); }, Masked);
-    --CopyDepth;
   }
 
   void emitBlock(BasicBlock &Block, Mask Active) {
@@ -181,7 +178,8 @@ private:
       if (isOnlyWayIn(From, To))
         Sides.add(withFollowers(To));
     const auto Taking = [&] { return B.CreateFreeze(Lanes.vector(Condition)); };
-    if (!mayCopy(Sides, Active) || !(Sides.DislikesMasks || (Of.Guarded && Sides.Size < SmallCode)))
+    const bool Pays = Sides.DislikesMasks || (Of.Guarded && Sides.Size < SmallCode);
+    if (!Pays || !claimCopy(Sides, Active))
       return emitApart(Branch, Taking(), Active);
 
     Value *Vector = Of.Guarded ? nullptr : Taking(), *Agree = nullptr, *Way = nullptr;
@@ -193,11 +191,9 @@ private:
       Way = Lanes.first(Condition);
       Agree = B.settle(Lanes.guard(Condition));
     }
-    CopyDepth += Sides.Size > 0;
     B.when(
         Agree, [&] { emitTogether(Branch, Way, Active); },
         [&] { emitApart(Branch, Vector ? Vector : Taking(), Active); }, /*Likely=*/Of.Guarded);
-    CopyDepth -= Sides.Size > 0;
   }
 
   void emitTogether(BranchInst &Branch, Value *Way, Mask Active) {
@@ -274,13 +270,11 @@ private:
       B.repeat([&] { return B.CreateIsNotNull(Iteration(waiting(&Header))); });
     };
     const Contents Code = Subtrees.at(&Header);
-    if (!Code.DislikesMasks || !mayCopy(Code, Active)) {
+    if (!Code.DislikesMasks || !claimCopy(Code, Active)) {
       setWaiting(&Header, Active);
       return Masked();
     }
-    ++CopyDepth;
     B.repeat([&] { return isAll(Iteration(Active)); });
-    --CopyDepth;
     B.when(B.CreateIsNotNull(waiting(&Header).Bits), Masked);
   }
 
@@ -289,7 +283,8 @@ private:
   unsigned Width;
   Builder B;
   Widener Lanes;
-  unsigned CopyDepth = 0;
+  /// How many more instructions may get an unmasked copy.
+  unsigned CopyBudget = 0;
   DenseMap<const BasicBlock *, Contents> Subtrees;
   DenseMap<const BasicBlock *, Waiting> Queues;
   DenseMap<const PHINode *, AllocaInst *> Phis;

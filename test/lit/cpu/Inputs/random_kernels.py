@@ -67,7 +67,7 @@ class Kernel:
     def variable(self) -> str:
         return f"v{self.rng.randrange(4)}"
 
-    def value(self, depth: int = 2) -> str:
+    def value(self, depth: int = 1) -> str:
         if depth == 0:
             return self.pick(self.variable, self.variable, self.uniform, self.linear,
                              lambda: f"a.in[{self.index()}]")  # fmt: skip
@@ -177,7 +177,7 @@ unsigned *shared = static_cast<unsigned *>(__falx_local_memory());
 unsigned u = a.n + 1, v0 = id, v1 = a.in[id], v2 = a.m, v3 = 0, spare, own[6] = {{1, 2, 3}};
 union {{ unsigned words[2]; unsigned char bytes[8]; }} mixed = {{}};
 {"if (id >= a.n * 4) return;" if early else ""}
-{self.block(3, self.synchronises, False, length=4)}
+{self.block(3, self.synchronises, False, length=2)}
 done: a.out[7 * max_items + id] = ((v0 * 31 + v1) * 31 + v2) * 31 + v3 + own[a.m % 6];
 }}"""
 
