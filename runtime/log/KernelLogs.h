@@ -18,7 +18,7 @@ namespace falx {
 class KernelLogs {
 public:
   KernelLogs();
-  /// Every stream must have been closed.
+  /// Calls no driver, so the logs of a stream that was never closed stay allocated.
   ~KernelLogs();
 
   /// Backend::launch for a kernel that has format::UsesLog, serialized as that is. `StreamBytes`

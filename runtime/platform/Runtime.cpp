@@ -1,5 +1,6 @@
 #include "runtime/platform/Runtime.h"
 
+#include "runtime/log/KernelLogs.h"
 #include "runtime/memory/LiveStorage.h"
 #include "runtime/memory/UsmTable.h"
 #include "runtime/platform/DeviceFilter.h"
@@ -36,6 +37,7 @@ Runtime::Runtime(RuntimeOptions Given) : Options(std::move(Given)) {
     AbsentLines.push_back(Line.c_str());
   Allocations = std::make_unique<UsmTable>();
   Buffers = std::make_unique<LiveStorage>();
+  Logs = std::make_unique<KernelLogs>();
   ProgramCache = std::make_unique<Programs>();
   Commands = std::make_unique<Scheduler>(*this);
   Previous = CurrentRuntime.exchange(this);

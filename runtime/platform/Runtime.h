@@ -8,6 +8,7 @@
 
 namespace falx {
 
+class KernelLogs;
 class LiveStorage;
 class Programs;
 class Scheduler;
@@ -54,6 +55,7 @@ public:
   Scheduler &scheduler() const { return *Commands; }
   UsmTable &usm() const { return *Allocations; }
   LiveStorage &liveStorage() const { return *Buffers; }
+  KernelLogs &logs() const { return *Logs; }
   const RuntimeOptions &options() const { return Options; }
 
   /// Blocks until every command that can finish has. The caller holds no lock that a launch takes.
@@ -77,6 +79,7 @@ private:
   std::vector<const char *> AbsentLines;
   std::unique_ptr<UsmTable> Allocations;
   std::unique_ptr<LiveStorage> Buffers;
+  std::unique_ptr<KernelLogs> Logs;
   std::unique_ptr<Programs> ProgramCache;
   std::unique_ptr<Scheduler> Commands;
 };

@@ -129,6 +129,7 @@ Status Request::prepareKernel(Command &New) {
   Kernel.Kernel = *Loaded;
   Kernel.Kind = static_cast<falx_kernel_kind>(Record.kind);
   Kernel.Argument = {static_cast<std::byte *>(Wanted.argument), Record.argument_size};
+  Kernel.LogBytes = Wanted.log_bytes;
   Status Checked = checkSlots(Kernel);
   if (*Shape)
     Kernel.Shape = **Shape;

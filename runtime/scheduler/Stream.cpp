@@ -1,19 +1,25 @@
 #include "runtime/scheduler/Stream.h"
 
+#include "runtime/log/KernelLogs.h"
+#include "runtime/platform/Runtime.h"
+
 #include <algorithm>
 #include <cstring>
 
 namespace falx {
 
 Stream::Stream(Device &Where, StreamId Id, Priority Level)
-    : Where(Where), Driver(Where.backend()), Id(Id), Level(Level) {}
+    : Where(Where), Driver(Where.backend()), Logs(Where.platform().runtime().logs()), Id(Id),
+      Level(Level) {}
 
 Stream::~Stream() {
   Last = nullptr;
   for (const MemoryBlock &Each : Scratch)
     Where.memory().release(Each);
-  if (!Where.hasLostDriver())
-    (void)Driver.destroyStream(Id);
+  if (Where.hasLostDriver())
+    return;
+  Logs.close(Driver, Id);
+  (void)Driver.destroyStream(Id);
 }
 
 void Stream::release(MarkerId Marker) {
@@ -137,7 +143,10 @@ Status Stream::launch(KernelWork &Kernel) {
     Slot.data = Scratch.back().Memory;
     std::memcpy(Stored, &Slot, sizeof Slot);
   }
-  return Driver.launch(Id, {Kernel.Kernel, Kernel.Kind, Kernel.Shape, Kernel.Argument});
+  const Launch Work{Kernel.Kernel, Kernel.Kind, Kernel.Shape, Kernel.Argument};
+  if (Kernel.Kernel->Facts.Flags & format::UsesLog)
+    return Logs.launch(Driver, Where.id(), Id, Work, Kernel.LogBytes);
+  return Driver.launch(Id, Work);
 }
 
 Status Stream::growScratch(std::size_t Bytes) {
@@ -168,6 +177,8 @@ Status Stream::notePassed(std::uint64_t Position, Status Outcome) {
   // Memory is reused once its users count as complete, so a failed wait gets a second try.
   if (Outcome.failed())
     (void)Driver.synchronize(Id);
+  // What a kernel printed appears before any thread can learn that it is complete.
+  Logs.drain();
   std::uint64_t Known = Passed.load(std::memory_order_relaxed);
   while (Known < Position && !Passed.compare_exchange_weak(Known, Position)) {
   }

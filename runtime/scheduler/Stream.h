@@ -9,6 +9,8 @@
 
 namespace falx {
 
+class KernelLogs;
+
 /// It lives as long as the runtime, and serves one queue after another.
 class Stream {
 public:
@@ -54,6 +56,7 @@ private:
 
   Device &Where;
   Backend &Driver;
+  KernelLogs &Logs;
   const StreamId Id;
   const Priority Level;
   /// The positions of the last command, and of the last that is known to be complete.

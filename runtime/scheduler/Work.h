@@ -21,6 +21,8 @@ struct KernelWork {
   std::span<std::byte> Argument;
   /// Where the argument has a falx_scratch_slot.
   std::optional<std::uint32_t> ScratchOffset;
+  /// falx_kernel_command::log_bytes
+  std::size_t LogBytes = 0;
   /// Name and Argument are the submitter's until ownBorrowedData copies them here.
   std::unique_ptr<std::byte[]> Kept;
 };
