@@ -72,6 +72,12 @@ void hoist(Value *Parameter, BasicBlock &Prologue) {
   I->moveBefore(Prologue.getTerminator()->getIterator());
 }
 
+Value *hideFromOptimizer(IRBuilder<> &Builder, Value *Flag) {
+  Constant *NoText = ConstantPointerNull::get(Builder.getPtrTy());
+  return Builder.CreateIntrinsic(Intrinsic::annotation, {Flag->getType(), NoText->getType()},
+                                 {Flag, NoText, NoText, Builder.getInt32(0)});
+}
+
 } // namespace
 
 void specializeForAlignedRows(Function &Entry) {
@@ -100,7 +106,9 @@ void specializeForAlignedRows(Function &Entry) {
     InCopy[Block] = Copies.back();
   }
   remapInstructionsInBlocks(Copies, InCopy);
-  Builder.CreateCondBr(AllAligned, cast<BasicBlock>(InCopy[Body]), Body);
+  // If the optimiser saw that the masks change nothing in the copy, it would drop them.
+  Builder.CreateCondBr(hideFromOptimizer(Builder, AllAligned), cast<BasicBlock>(InCopy[Body]),
+                       Body);
   Prologue.getTerminator()->eraseFromParent();
 }
 

@@ -109,6 +109,8 @@ class NvidiaCompiler final : public TargetCompiler {
     retarget(Work, **Machine, renumber);
     for (Kernel &K : Work.Kernels)
       describeEntry(K);
+    // LLVM would do this only when it generates code, too late to learn alignments from it.
+    runPasses(M, "function(infer-address-spaces)", Machine->get());
     optimize(M, **Machine, OptLevel);
     for (Kernel &K : Work.Kernels) {
       nvidia::lowerAtomics(*K.Entry);

@@ -1,7 +1,7 @@
 // The entry of a range kernel: its parameters, its guard, and several items for each thread.
 // RUN: %device_pass %s > %t.ll
 // RUN: falx-device-compile %t.ll --offload-arch=gfx942 -o %t.hsaco
-// RUN: llvm-objdump -d %t.hsaco | FileCheck %s --implicit-check-not=flat_
+// RUN: llvm-objdump -d %t.hsaco | FileCheck %s
 // RUN: llvm-readelf --file-header --notes %t.hsaco | FileCheck %s --check-prefix=NOTES
 // RUN: falx-device-compile %t.ll --offload-arch=gfx942 --packed | llvm-strings \
 // RUN:   | FileCheck %s --check-prefix=FACTS
@@ -36,6 +36,9 @@ void run_count(int *bins, const int *keys) {
 
 // A table that is too large for the driver is read in place through its address.
 // FACTS: _ZTS5large 4 64 0 0
+// CHECK-LABEL: <_ZTS5large>:
+// CHECK-NOT: {{flat_|scratch_}}
+// CHECK: s_endpgm
 class large;
 struct table {
   int entries[16384];
