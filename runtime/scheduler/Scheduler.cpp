@@ -51,11 +51,6 @@ void Scheduler::close() {
   History.clear();
 }
 
-std::vector<Ref<Command>> Scheduler::history() {
-  const std::lock_guard Lock(Mutex);
-  return History;
-}
-
 bool Scheduler::isRunningTask() { return RunningTask || FinishingTask; }
 
 static bool claim(Command &Candidate) {

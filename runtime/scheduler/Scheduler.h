@@ -58,8 +58,6 @@ public:
   Retirement &retirement() { return Retired; }
 
   bool keepsFinishedCommands() const { return KeepsFinished; }
-  /// If finished commands are kept: every command so far, with its dependencies.
-  std::vector<Ref<Command>> history();
 
 private:
   friend class GraphEdit;
@@ -98,6 +96,7 @@ private:
   std::uint64_t LastTicket = 0;
   /// How many pending commands are not parked.
   std::size_t Active = 0;
+  /// If finished commands are kept: every command so far, each holding its dependencies.
   std::vector<Ref<Command>> History;
 
   /// User code has a pool of its own, so that it cannot starve the copies that it waits for.
