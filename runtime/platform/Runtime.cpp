@@ -36,7 +36,6 @@ Runtime::Runtime(RuntimeOptions Given) : Options(std::move(Given)) {
   for (const std::string &Line : Absent)
     AbsentLines.push_back(Line.c_str());
   Allocations = std::make_unique<UsmTable>();
-  Logs = std::make_unique<KernelLogs>();
   Buffers = std::make_unique<LiveStorage>();
   Logs = std::make_unique<KernelLogs>();
   ProgramCache = std::make_unique<Programs>();

@@ -9,7 +9,6 @@
 namespace falx {
 
 class KernelLogs;
-class KernelLogs;
 class LiveStorage;
 class Programs;
 class Scheduler;
@@ -55,7 +54,6 @@ public:
   Programs &programs() const { return *ProgramCache; }
   Scheduler &scheduler() const { return *Commands; }
   UsmTable &usm() const { return *Allocations; }
-  KernelLogs &logs() const { return *Logs; }
   LiveStorage &liveStorage() const { return *Buffers; }
   KernelLogs &logs() const { return *Logs; }
   const RuntimeOptions &options() const { return Options; }
@@ -80,7 +78,6 @@ private:
   std::vector<std::string> Absent;
   std::vector<const char *> AbsentLines;
   std::unique_ptr<UsmTable> Allocations;
-  std::unique_ptr<KernelLogs> Logs;
   std::unique_ptr<LiveStorage> Buffers;
   std::unique_ptr<KernelLogs> Logs;
   std::unique_ptr<Programs> ProgramCache;

@@ -127,7 +127,6 @@ Status Request::prepareKernel(Command &New) {
   KernelWork &Kernel = New.Job.emplace<KernelWork>();
   Kernel.Name = Record.name;
   Kernel.Kernel = *Loaded;
-  Kernel.LogBytes = Wanted.log_bytes;
   Kernel.Kind = static_cast<falx_kernel_kind>(Record.kind);
   Kernel.Argument = {static_cast<std::byte *>(Wanted.argument), Record.argument_size};
   Kernel.LogBytes = Wanted.log_bytes;

@@ -23,7 +23,6 @@ struct KernelWork {
   std::optional<std::uint32_t> ScratchOffset;
   /// falx_kernel_command::log_bytes
   std::size_t LogBytes = 0;
-  std::size_t LogBytes = 0;
   /// Name and Argument are the submitter's until ownBorrowedData copies them here.
   std::unique_ptr<std::byte[]> Kept;
 };
