@@ -62,7 +62,7 @@ int main(int, char **arguments) {
   const auto &shapes = (strcmp(arguments[3], "range") ? nd_ranges : ranges)[atoi(arguments[4]) - 1];
   for (int number = 0;; ++number) {
     char name[32];
-    snprintf(name, sizeof name, "kernel%d", number);
+    snprintf(name, sizeof name, "_ZTS4k%03d", number);
     if (!dlsym(images[0], name))
       return number == 0;
     for (const shape &launch : shapes)

@@ -6,8 +6,9 @@ Usage: random_kernels.py SEED COUNT range|nd_range
 import random
 import sys
 
-PROLOGUE = """#include "kernel.hpp"
+PROLOGUE = """#include "bare_kernel.hpp"
 #include "random_kernel.hpp"
+using std::size_t;
 static unsigned least(unsigned x, unsigned y) { return x < y ? x : y; }
 static unsigned most(unsigned x, unsigned y) { return x > y ? x : y; }
 static size_t global_id() {
@@ -170,7 +171,8 @@ class Kernel:
 
     def text(self, name: str) -> str:
         early = self.synchronises and not self.sub_groups and self.rng.random() < 0.3
-        return f"""KERNEL({name}, random_arguments) {{
+        return f"""class {name};
+void run_{name}(random_arguments a) {{ kernel<{name}>([=] {{
 const size_t wide_id = global_id();
 const unsigned id = wide_id, lid = {"local_id()" if self.grouped else "id % 64"};
 unsigned *shared = static_cast<unsigned *>(__falx_local_memory());
@@ -179,14 +181,14 @@ union {{ unsigned words[2]; unsigned char bytes[8]; }} mixed = {{}};
 {"if (id >= a.n * 4) return;" if early else ""}
 {self.block(3, self.synchronises, False, length=2)}
 done: a.out[7 * max_items + id] = ((v0 * 31 + v1) * 31 + v2) * 31 + v3 + own[a.m % 6];
-}}"""
+}}); }}"""
 
 
 def main() -> None:
     seed, count, kind = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
     print(PROLOGUE)
     for number in range(count):
-        print(Kernel(random.Random(seed + number), kind == "nd_range").text(f"kernel{number}"))
+        print(Kernel(random.Random(seed + number), kind == "nd_range").text(f"k{number:03}"))
 
 
 if __name__ == "__main__":
