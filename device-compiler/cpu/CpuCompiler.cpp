@@ -93,6 +93,8 @@ Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Lev
   K.Entry = makeEntry(K.Traits, Versions, K.Facts, Optimise);
   if (Optimise)
     runPasses(*K.Entry, Versions[0].Width > 1 ? FinishVectorCode : FinishScalarCode, Machine);
+  if (Versions[0].Width > 1 && Level < Isa::Avx512)
+    widenMasks(*K.Entry);
   return Error::success();
 }
 

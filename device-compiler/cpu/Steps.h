@@ -50,4 +50,7 @@ void lowerLocalAtomics(llvm::Function &Body);
 llvm::Function *makeEntry(const KernelTraits &Traits, llvm::ArrayRef<Gang> Versions,
                           const format::KernelFacts &Facts, bool Optimise);
 
+/// Holds masks in the form that SSE and AVX2 use. The optimiser would undo this.
+void widenMasks(llvm::Function &Entry);
+
 } // namespace falx::compiler::cpu
