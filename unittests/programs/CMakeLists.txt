@@ -1,0 +1,1 @@
+falx_add_unittest(programs-tests falx-runtime)
