@@ -1,8 +1,4 @@
-// Fuzzes the readers of images and cache files. For a longer run, start %t without -runs.
-// RUN: clang++ -std=c++20 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-// RUN:   -D_GLIBCXX_ASSERTIONS -DFALX_VERSION='"0"' -I%falx_source -I%falx_source/runtime/include \
-// RUN:   %s %falx_source/runtime/programs/{Digest,DiskCache,ImageReader,Targets,Text}.cpp -o %t
-// RUN: %t -seed=1 -runs=10000 -max_len=512 -len_control=0 -artifact_prefix=%t.
+// Fuzzes the readers of images and cache files. test/lit/cache/fuzz.test runs it briefly.
 #include "runtime/programs/DiskCache.h"
 #include "runtime/programs/Targets.h"
 #include "unittests/programs/FakeImage.h"

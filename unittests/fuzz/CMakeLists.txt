@@ -1,0 +1,11 @@
+# The readers are compiled again, with coverage and sanitizers.
+set(readers Digest.cpp DiskCache.cpp ImageReader.cpp Targets.cpp Text.cpp)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/runtime/programs/)
+set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+
+add_executable(fuzz-images FuzzImages.cpp ${readers})
+target_compile_definitions(fuzz-images PRIVATE _GLIBCXX_ASSERTIONS)
+target_compile_options(fuzz-images PRIVATE -O0 ${sanitize})
+target_link_options(fuzz-images PRIVATE ${sanitize})
+set_target_properties(fuzz-images PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(unittests fuzz-images)
