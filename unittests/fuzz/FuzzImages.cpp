@@ -1,7 +1,7 @@
 // Fuzzes the readers of images and cache files. test/lit/cache/fuzz.test runs it briefly.
 #include "runtime/programs/DiskCache.h"
 #include "runtime/programs/Targets.h"
-#include "unittests/programs/FakeImage.h"
+#include "unittests/support/FakeImage.h"
 
 #include <cassert>
 

@@ -1,7 +1,7 @@
 // The files of the disk cache. test/lit/cache/disk.cpp shares one between processes.
 #include "runtime/programs/DiskCache.h"
-#include "unittests/programs/FakeImage.h"
 #include "unittests/programs/TemporaryFolder.h"
+#include "unittests/support/FakeImage.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // Reading an image, and ranking it for a device.
 #include "runtime/programs/Targets.h"
 #include "runtime/programs/Text.h"
-#include "unittests/programs/FakeImage.h"
+#include "unittests/support/FakeImage.h"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,2 @@
+falx_add_unittest(scheduler-tests falx-test-support)
+target_precompile_headers(scheduler-tests PRIVATE SchedulerTest.h)
