@@ -38,6 +38,7 @@ struct KernelTraits {
   unsigned ArgumentAlignment = 1;
   std::array<unsigned, 3> GroupSize{}; ///< Required, by axis, or zeros.
   unsigned SubGroupSize = 0;           ///< Required, or zero.
+  std::string Location = {};           ///< "file.cpp:12". Only the image's strings keep it.
 };
 
 /// The user's choices. Kernel IR keeps them as module flags, so the JIT follows them too.

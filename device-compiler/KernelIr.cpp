@@ -168,7 +168,7 @@ Expected<Image> makeKernelIr(Module &M, ArrayRef<KernelTraits> Kernels, const Op
 
   raw_string_ostream Stream(Result.Payload);
   WriteBitcodeToFile(M, Stream);
-  packKernelIr(Result, *Constants);
+  packKernelIr(Result, *Constants, Kernels);
   return Result;
 }
 

@@ -39,9 +39,12 @@ std::string lines(ArrayRef<std::string> Items) {
 
 } // namespace
 
-void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames) {
+void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<KernelTraits> Traits) {
   const std::string Kernels = lines(Ir.Kernels), Exports = lines(Ir.Exports),
                     Imports = lines(Ir.Imports), Constants = lines(ConstantNames);
+  std::string Locations;
+  for (const KernelTraits &Each : Traits)
+    Locations += join(split(Each.Location, '\n'), " ") + '\n';
   Strings Entries;
   Entries[format::key::Triple] = format::KernelIrTriple;
   Entries[format::key::Arch] = "";
@@ -49,6 +52,7 @@ void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames) {
   Entries[format::key::Exports] = Exports;
   Entries[format::key::Imports] = Imports;
   Entries[format::key::Constants] = Constants;
+  Entries[format::key::Locations] = Locations;
   Ir.Bytes = pack(IMG_Bitcode, Ir.Payload, Entries);
 }
 

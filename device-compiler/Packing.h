@@ -6,7 +6,8 @@
 namespace falx::compiler {
 
 /// Sets `Ir.Bytes` from its other fields.
-void packKernelIr(Image &Ir, llvm::ArrayRef<std::string> Constants);
+void packKernelIr(Image &Ir, llvm::ArrayRef<std::string> Constants,
+                  llvm::ArrayRef<KernelTraits> Traits);
 
 Image packTargetCode(TargetCode Code, const Target &For, llvm::ArrayRef<Kernel> Kernels);
 

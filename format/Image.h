@@ -31,6 +31,8 @@ inline constexpr std::string_view Kernels = "falx.kernels";
 inline constexpr std::string_view Exports = "falx.exports";
 inline constexpr std::string_view Imports = "falx.imports";
 inline constexpr std::string_view Constants = "falx.constants";
+/// Kernel IR only, a line for each kernel in the order of Kernels: "file.cpp:12", or nothing.
+inline constexpr std::string_view Locations = "falx.locations";
 } // namespace key
 
 /// The payloads: bitcode, a code object, PTX text ending in NUL, and an ELF shared object.

@@ -8,6 +8,7 @@
 
 #include "falx/records.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -70,6 +71,13 @@ void describeEntry(const Kernel &K, const amd::TargetId &Id) {
   const bool IsFixed = K.Traits.Kind == FALX_KERNEL_ND_RANGE && K.Traits.GroupSize[0];
   const std::string Most = std::to_string(gpu::maxGroupItems(K.Traits));
   Entry.addFnAttr("amdgpu-flat-work-group-size", (IsFixed ? Most : "1") + "," + Most);
+  if (!IsFixed)
+    return;
+  LLVMContext &Context = Entry.getContext();
+  const auto Sizes = map_to_vector(K.Traits.GroupSize, [&](unsigned Size) -> Metadata * {
+    return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), Size));
+  });
+  Entry.setMetadata("reqd_work_group_size", MDNode::get(Context, Sizes));
 }
 
 /// Reads the memory that each kernel needs from its descriptor.

@@ -67,11 +67,11 @@ Status readStrings(const Entry &Table, ImageView &View) {
   namespace key = format::key;
   std::string_view Version;
   const std::pair<std::string_view, std::string_view *> Fields[] = {
-      {key::Version, &Version},         {key::Triple, &View.Triple},
-      {key::Arch, &View.Arch},          {key::Features, &View.Features},
-      {key::Checksum, &View.Checksum},  {key::Kernels, &View.Kernels},
-      {key::Exports, &View.Exports},    {key::Imports, &View.Imports},
-      {key::Constants, &View.Constants}};
+      {key::Version, &Version},          {key::Triple, &View.Triple},
+      {key::Arch, &View.Arch},           {key::Features, &View.Features},
+      {key::Checksum, &View.Checksum},   {key::Kernels, &View.Kernels},
+      {key::Exports, &View.Exports},     {key::Imports, &View.Imports},
+      {key::Constants, &View.Constants}, {key::Locations, &View.Locations}};
 
   for (std::uint64_t I = 0; I != Table.StringCount; ++I) {
     const auto Pair = readAt<StringEntry>(View.Bytes, Table.StringOffset + I * sizeof(StringEntry));

@@ -15,7 +15,7 @@ namespace falx {
 struct ImageView {
   std::string_view Bytes, Payload;
   std::string_view Triple, Arch, Features, Checksum;
-  std::string_view Kernels, Exports, Imports, Constants;
+  std::string_view Kernels, Exports, Imports, Constants, Locations;
 
   /// Checks the structure and the version, and does not touch the payload.
   static Result<ImageView> parse(std::string_view Bytes);
