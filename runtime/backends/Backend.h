@@ -25,6 +25,7 @@ enum class StreamId : std::uintptr_t {};
 enum class MarkerId : std::uintptr_t {};
 enum class ModuleId : std::uintptr_t {};
 enum class KernelId : std::uintptr_t {};
+enum class GraphId : std::uintptr_t {};
 
 struct BackendFacts {
   falx_platform_facts Platform{};
@@ -35,6 +36,8 @@ struct BackendFacts {
   bool PageableCopiesBlock = false;
   /// How many streams of one device can usefully run side by side.
   unsigned ConcurrentStreams = 1;
+  /// Backend::beginCapture works.
+  bool CapturesGraphs = false;
 };
 
 /// The code that a device runs, in the terms of format/Image.h.
@@ -153,6 +156,28 @@ public:
   virtual Result<std::uint64_t> now(DeviceId Device) = 0;
   /// When a timed marker fired, on that clock. `now` must be called before the first is recorded.
   virtual Result<std::uint64_t> firedAt(MarkerId Marker) = 0;
+
+  // These need BackendFacts::CapturesGraphs.
+
+  /// Until endCapture the stream takes only launches, and copies and fills of memory that is not
+  /// pageable. It records them and does not run them.
+  virtual Status beginCapture(StreamId Stream);
+  /// Ends the capture even if it fails.
+  virtual Result<GraphId> endCapture(StreamId Stream);
+  /// Adds the recorded work to any stream of the same device. Replays of one graph must be ordered.
+  virtual Status replay(StreamId Stream, GraphId Graph);
+  /// No replay may be running or queued.
+  virtual void destroyGraph(GraphId Graph);
+
+  // The driver's own objects, for programs that call it themselves. Only HIP and CUDA have them.
+
+  /// Makes the device the calling thread's current one. The value is its context, if it has one.
+  virtual Result<void *> makeCurrent(DeviceId Device);
+  virtual void *nativeStream(StreamId Stream);
+  virtual void *nativeMarker(MarkerId Marker);
+  /// destroyStream and release leave the native object to its owner.
+  virtual Result<StreamId> adoptStream(DeviceId Device, void *Native);
+  virtual Result<MarkerId> adoptMarker(DeviceId Device, void *Native);
 };
 
 /// Opens a driver. The failure says why there is no device, and what to install.

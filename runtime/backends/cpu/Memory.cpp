@@ -1,6 +1,7 @@
 #include "runtime/backends/cpu/Memory.h"
 
 #include "runtime/backends/Common.h"
+#include "runtime/backends/Pattern.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -50,23 +51,6 @@ struct FillArgument {
   /// A whole number of patterns.
   std::size_t BytesPerUnit;
 };
-
-void fillBytes(char *To, std::size_t Bytes, const void *Pattern, std::size_t PatternBytes) {
-  const char *First = static_cast<const char *>(Pattern);
-  if (std::memcmp(First, First + 1, PatternBytes - 1) == 0) {
-    std::memset(To, *First, Bytes);
-    return;
-  }
-  // The filled part doubles while it fits the first-level cache, and is then repeated.
-  std::memcpy(To, Pattern, PatternBytes);
-  for (std::size_t Done = PatternBytes, Source = PatternBytes; Done < Bytes;) {
-    const std::size_t Step = std::min(Source, Bytes - Done);
-    std::memcpy(To + Done, To, Step);
-    Done += Step;
-    if (Done <= UnitBytes)
-      Source = Done;
-  }
-}
 
 void fillUnits(const void *Argument, const format::Grid *, std::uint64_t Begin, std::uint64_t End,
                void *) {

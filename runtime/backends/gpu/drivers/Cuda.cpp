@@ -1,0 +1,196 @@
+// NVIDIA's driver API. A device's handle is its index, and Falx uses its primary context, as the
+// CUDA runtime and its libraries do.
+#include "runtime/backends/Common.h"
+#include "runtime/backends/gpu/drivers/TwinDriver.h"
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+namespace falx::gpu {
+namespace {
+
+constexpr Attributes CudaAttributes{.MaxThreads = 1,
+                                    .MaxBlockX = 2,
+                                    .LocalBytes = 97,
+                                    .WaveSize = 10,
+                                    .ComputeUnits = 16,
+                                    .ClockKHz = 13,
+                                    .CacheBytes = 38,
+                                    .ErrorCorrection = 32,
+                                    .Integrated = 18,
+                                    .HostAtomics = 86,
+                                    .ConcurrentManaged = 89,
+                                    .PageableAccess = 88,
+                                    .MemoryClockKHz = 36,
+                                    .MemoryBusBits = 37};
+constexpr int MajorAttribute = 75, MinorAttribute = 76, ManagedAttribute = 83;
+constexpr int StaticLocalOfFunction = 1, MaxDynamicLocalOfFunction = 8;
+constexpr int MemoryTypeOfPointer = 2;
+constexpr int ErrorLogOption = 5, ErrorLogSizeOption = 6;
+
+/// CUDA_MEMCPY2D.
+struct RowCopy {
+  struct Side {
+    explicit Side(const CopySide &Given) : Address(Given.Address), Pitch(Given.RowPitch) {}
+
+    std::size_t Column = 0, Row = 0;
+    /// Unified: the driver tells the kind of memory from the address.
+    int MemoryType = 4;
+    void *Host = nullptr, *Address, *Array = nullptr;
+    std::size_t Pitch;
+  };
+  Side From, To;
+  std::size_t RowBytes, Rows;
+};
+
+class Cuda final : public TwinDriver {
+public:
+  explicit Cuda(Library Opened) : TwinDriver(FALX_BACKEND_CUDA, std::move(Opened), CudaAttributes) {
+    Facts.Name = "Falx CUDA";
+    Facts.Vendor = "NVIDIA Corporation";
+  }
+
+  ~Cuda() override {
+    for (DeviceId Device = 0; Device < Contexts.size(); ++Device)
+      if (Contexts[Device])
+        ReleaseContext.Call(Device);
+  }
+
+  Result<void *> makeCurrent(DeviceId Device) override {
+    if (Status Selected = select(Device); Selected.failed())
+      return Selected;
+    return Contexts[Device].load();
+  }
+
+  bool isPageable(DeviceId Device, const void *Address) override {
+    unsigned Type = 0;
+    // Unlike the call for one attribute, this succeeds on a foreign address.
+    int Asked = MemoryTypeOfPointer;
+    void *Answer = &Type;
+    return !callOn(Device, PointerAttributes, 1, &Asked, &Answer, Address).failed() && Type == 0;
+  }
+
+  bool enablePeerAccess(DeviceId Device, DeviceId Peer) override {
+    return canAccessPeer(Device, Peer) && !retain(Peer).failed() && !select(Device).failed() &&
+           isPeerEnabled(EnablePeer.Call(Contexts[Peer], 0));
+  }
+
+  Result<Handle> loadModule(DeviceId Device, const std::string &Code) override {
+    char Log[4096] = {};
+    int Options[] = {ErrorLogOption, ErrorLogSizeOption};
+    void *Values[] = {Log, reinterpret_cast<void *>(sizeof Log - 1)};
+    Handle Module{Device};
+    if (Status Loaded = callOn(Device, Load, &Module.Native, Code.c_str(), 2, Options, Values);
+        Loaded.failed())
+      return asBuildFailure(Loaded, *Log ? Log : "A newer NVIDIA driver may accept the code.");
+    return Module;
+  }
+
+  /// A kernel gets more than 48 KiB of local memory only if it asks.
+  Result<FoundFunction> findFunction(Handle Module, const char *Name) override {
+    const Result<FoundFunction> Found = TwinDriver::findFunction(Module, Name);
+    if (Found.failed())
+      return Found;
+    void *const Kernel = Found->Function.Native;
+    const Result<int> Total = attribute(Module.Device, Numbers.LocalBytes);
+    int Static = 0;
+    Status Outcome = Total.failed()
+                         ? Total.status()
+                         : call(FunctionAttribute, &Static, StaticLocalOfFunction, Kernel);
+    if (!Outcome.failed())
+      Outcome = call(SetFunctionAttribute, Kernel, MaxDynamicLocalOfFunction, *Total - Static);
+    return Outcome.failed() ? Outcome : Found;
+  }
+
+  Status copy(Handle Stream, const CopySide &To, const CopySide &From, std::size_t Bytes) override {
+    return callOn(Stream.Device, CopyBytes, To.Address, From.Address, Bytes, Stream.Native);
+  }
+
+  Status copyRows(Handle Stream, CopySide To, CopySide From, std::size_t RowBytes,
+                  std::size_t Rows) override {
+    if (Rows == 1 || !fitsPitch(To, From))
+      return Driver::copyRows(Stream, To, From, RowBytes, Rows);
+    const RowCopy Wanted{RowCopy::Side(From), RowCopy::Side(To), RowBytes, Rows};
+    return callOn(Stream.Device, CopyRows, &Wanted, Stream.Native);
+  }
+
+private:
+  Status retain(DeviceId Device) {
+    if (Contexts[Device].load(std::memory_order_acquire))
+      return Status::ok();
+    const std::lock_guard Guard(Lock);
+    void *Context = Contexts[Device];
+    Status Retained = Context ? Status::ok() : call(RetainContext, &Context, Device);
+    if (!Retained.failed())
+      Contexts[Device] = Context;
+    return Retained;
+  }
+
+  Status select(DeviceId Device) override {
+    if (Status Retained = retain(Device); Retained.failed())
+      return Retained;
+    void *const Wanted = Contexts[Device].load(std::memory_order_relaxed);
+    void *Current = nullptr;
+    if (GetContext.Call(&Current) == 0 && Current == Wanted)
+      return Status::ok();
+    return call(SetContext, Wanted);
+  }
+
+  Status describeTarget(DeviceId Device, DeviceDescription &About) override {
+    if (Contexts.empty())
+      Contexts = std::vector<std::atomic<void *>>(Facts.DeviceCount);
+    const Result<int> Major = attribute(Device, MajorAttribute),
+                      Minor = attribute(Device, MinorAttribute);
+    if (Major.failed() || Minor.failed())
+      return Major.failed() ? Major.status() : Minor.status();
+    About.Target = {
+        std::string(format::NvidiaTriple), "sm_" + std::to_string(*Major * 10 + *Minor), {}};
+    if (const Result<int> Managed = attribute(Device, ManagedAttribute);
+        !Managed.failed() && *Managed)
+      About.Facts.aspects |= aspectBits({FALX_ASPECT_USM_SHARED_ALLOCATIONS});
+    return Status::ok();
+  }
+
+  std::string versionText(int Version) const override {
+    return "CUDA " + std::to_string(Version / 1000) + "." + std::to_string(Version % 1000 / 10);
+  }
+
+  const char *errorName(int Code) const override {
+    const char *Name = nullptr;
+    ErrorName.Call(Code, &Name);
+    return Name;
+  }
+
+  const Function<int, const char **> ErrorName{Lib, "cuGetErrorName"};
+  const Function<void **, int> RetainContext{Lib, "cuDevicePrimaryCtxRetain"};
+  const Function<int> ReleaseContext{Lib, "cuDevicePrimaryCtxRelease_v2"};
+  const Function<void **> GetContext{Lib, "cuCtxGetCurrent"};
+  const Function<void *> SetContext{Lib, "cuCtxSetCurrent"};
+  const Function<void *, unsigned> EnablePeer{Lib, "cuCtxEnablePeerAccess"};
+  const Function<unsigned, int *, void **, const void *> PointerAttributes{
+      Lib, "cuPointerGetAttributes"};
+  const Function<void **, const void *, unsigned, int *, void **> Load{Lib, "cuModuleLoadDataEx"};
+  const Function<void *, int, int> SetFunctionAttribute{Lib, "cuFuncSetAttribute"};
+  const Function<void *, const void *, std::size_t, void *> CopyBytes{Lib, "cuMemcpyAsync"};
+  const Function<const RowCopy *, void *> CopyRows{Lib, "cuMemcpy2DAsync_v2"};
+
+  std::mutex Lock;
+  /// Null until the device is used.
+  std::vector<std::atomic<void *>> Contexts;
+};
+
+} // namespace
+
+OpenedDriver openCuda() {
+  Result<Library> Opened =
+      Library::open({{std::string("libcuda.so.1")}},
+                    "libcuda.so.1 is not installed. For an NVIDIA GPU, install NVIDIA's driver.");
+  if (Opened.failed())
+    return Opened.status();
+  return TwinDriver::start(std::make_unique<Cuda>(std::move(*Opened)),
+                           "An NVIDIA GPU needs a driver for CUDA 11.4 or later; check that "
+                           "nvidia-smi lists it.");
+}
+
+} // namespace falx::gpu
