@@ -235,7 +235,7 @@ private:
   }
 
   [[noreturn]] static void refuse_kernel_object() {
-    detail::raise(errc::feature_not_supported,
+    detail::raise(errc::invalid,
                   "a sycl::kernel cannot be launched with set_arg; submit its function object, and "
                   "choose the code with use_kernel_bundle");
   }

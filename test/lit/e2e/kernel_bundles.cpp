@@ -106,6 +106,8 @@ static void queries(sycl::queue &queue) {
   EXPECT(throws(errc::invalid, [&] { kernel.get_info<sycl::info::kernel::num_args>(); }));
   EXPECT(throws(errc::invalid, [&] { kernel.get_info<fact::global_work_size>(device); }));
   EXPECT(throws(errc::invalid, [&] { bundle.get_kernel<one>(); }));
+  EXPECT(throws(errc::invalid,
+                [&] { queue.submit([&](sycl::handler &cgh) { cgh.single_task(kernel); }); }));
   queue.wait();
 }
 
