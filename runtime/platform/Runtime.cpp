@@ -38,7 +38,7 @@ Runtime::Runtime(RuntimeOptions Given) : Options(std::move(Given)) {
   Allocations = std::make_unique<UsmTable>();
   Buffers = std::make_unique<LiveStorage>();
   Logs = std::make_unique<KernelLogs>();
-  ProgramCache = std::make_unique<Programs>();
+  ProgramCache = Options.MakePrograms ? Options.MakePrograms() : std::make_unique<Programs>();
   Commands = std::make_unique<Scheduler>(*this);
   Previous = CurrentRuntime.exchange(this);
 }

@@ -17,6 +17,8 @@ class UsmTable;
 /// What a runtime would otherwise take from its process.
 struct RuntimeOptions {
   std::function<Result<std::unique_ptr<Backend>>(falx_backend)> OpenBackend = openBackend;
+  /// Empty for the installed JIT and the user's disk cache.
+  std::function<std::unique_ptr<Programs>()> MakePrograms;
   /// FALX_DEVICE and ONEAPI_DEVICE_SELECTOR. Empty is unset.
   std::string DeviceFilter;
   std::string OneApiSelector;

@@ -1,1 +1,1 @@
-falx_add_unittest(programs-tests falx-runtime)
+falx_add_unittest(programs-tests falx-test-support)

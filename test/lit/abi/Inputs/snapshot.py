@@ -49,9 +49,10 @@ def visit(node: Node, scope: str, types: Facts, values: set[str]) -> None:
     kind, name = node["kind"], scope + node.get("name", "")
     if node.get("isImplicit") or node.get("constexpr") and kind == "FunctionDecl":
         return
-    if kind in {"FunctionDecl", "FieldDecl", "TypedefDecl", "TypeAliasDecl"}:
-        if "Typedef" not in kind or "(" in node["type"]["qualType"]:
-            types[name] = node["type"]["qualType"]
+    type_ = node.get("type", {}).get("qualType", "")
+    is_callback = kind in {"TypedefDecl", "TypeAliasDecl"} and "(" in type_
+    if kind in {"FunctionDecl", "FieldDecl"} or is_callback:
+        types[name] = type_
     if kind == "FieldDecl":
         values.add(f"offsetof({scope[:-2]}, {node['name']})")
     elif kind in {"EnumConstantDecl", "VarDecl"}:

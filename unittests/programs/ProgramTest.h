@@ -1,0 +1,46 @@
+// A runtime with a mock JIT and a disk cache of its own, which tells what code each launch ran.
+#pragma once
+
+#include "runtime/programs/Builder.h"
+#include "unittests/programs/TemporaryFolder.h"
+#include "unittests/support/FakeImage.h"
+#include "unittests/support/RuntimeTest.h"
+
+#include <falx/program.h>
+
+namespace falx::test {
+
+/// The code of every image is a line of text. The JIT's is "ARCH from IR+IR with NAME=VALUE".
+class ProgramTest : public RuntimeTest {
+public:
+  ProgramTest();
+
+  /// An image of one kernel, by default the module's first.
+  static MockImage native(const std::string &Arch, const std::string &Kernel = "Step",
+                          std::uint32_t Flags = 0, std::uint32_t Index = 0);
+  static MockImage kernelIr(const std::string &Text, ImageStrings Strings = {},
+                            std::uint32_t KernelCount = 1);
+  static Result<std::string> pretendToCompile(const format::JitRequest &Request);
+
+  /// Takes the error, and gives its message, or nothing for success.
+  static std::string messageOf(falx_error *Error);
+
+  /// Submits a single task to a GPU. Returns the code that was launched, or else the error.
+  std::string launch(const falx_kernel_record &Record, const Constants &Values = {},
+                     falx_bundle *Bundle = nullptr, unsigned Device = 0);
+
+  Context &context() { return runtime().devices()[0]->platform().defaultContext(); }
+  /// Leaves nothing but the disk cache, as a new process would find it.
+  void forgetLoadedCode();
+
+  testing::MockFunction<Result<std::string>(const format::JitRequest &)> Compiler;
+  std::string CompilerIdentity = "first";
+  const TemporaryFolder CacheFolder;
+
+private:
+  std::mutex CodeMutex;
+  std::map<ModuleId, std::string> CodeOfModule;
+  std::map<KernelId, std::string> CodeOfKernel;
+};
+
+} // namespace falx::test
