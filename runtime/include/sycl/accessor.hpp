@@ -31,6 +31,9 @@ public:
 
   accessor(source from, const property_list &list = {})
       : view(from, view::all_of(from), {}, list, FALX_ACCESS_PLACEHOLDER) {}
+  /// Lets a buffer convert implicitly, which by way of `source` would be two conversions.
+  template <typename U, typename A, typename = detail::if_elements_of<U, DataT>>
+  accessor(buffer<U, detail::rank<Dimensions>, A> &from) : accessor(from, property_list()) {}
   accessor(source from, tag, const property_list &list = {}) : accessor(from, list) {}
   accessor(source from, range_type size, const property_list &list = {})
       : accessor(from, size, id_type(), list) {}

@@ -20,6 +20,10 @@ public:
 
   host_accessor(source from, const property_list &list = {})
       : view(from, view::all_of(from), {}, list) {}
+  /// Lets a buffer convert implicitly, which by way of `source` would be two conversions.
+  template <typename U, typename A, typename = detail::if_elements_of<U, DataT>>
+  host_accessor(buffer<U, detail::rank<Dimensions>, A> &from)
+      : host_accessor(from, property_list()) {}
   host_accessor(source from, tag, const property_list &list = {}) : host_accessor(from, list) {}
   host_accessor(source from, range_type size, const property_list &list = {})
       : view(from, size, {}, list) {}

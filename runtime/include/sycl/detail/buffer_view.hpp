@@ -35,10 +35,12 @@ struct accessor_slot : falx_accessor_slot {
 #endif
 };
 
+template <typename U, typename T>
+using if_elements_of = std::enable_if_t<std::is_same_v<U, T> || std::is_same_v<const U, T>>;
+
 /// A buffer of T or of non-const T, with any allocator.
 template <typename T, int Rank> struct buffer_ref {
-  template <typename U, typename A,
-            std::enable_if_t<std::is_same_v<U, T> || std::is_same_v<const U, T>, int> = 0>
+  template <typename U, typename A, typename = if_elements_of<U, T>>
   buffer_ref(buffer<U, Rank, A> &source) : object(impl::of(source)), size(source.get_range()) {}
 
   falx_buffer *object;
