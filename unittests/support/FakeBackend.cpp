@@ -38,6 +38,10 @@ FakeBackend::FakeBackend(falx_backend Kind, unsigned DeviceCount) {
 }
 
 FakeBackend::~FakeBackend() {
+  for (const auto &[Start, Leaked] : Blocks)
+    ::operator delete(const_cast<std::byte *>(Start), Alignment);
+  if (AllowsLeaks)
+    return;
   EXPECT_EQ(Blocks.size(), 0U) << "allocations leaked";
   EXPECT_EQ(LiveStreams.size(), 0U) << "streams leaked";
   EXPECT_EQ(Markers.size(), 0U) << "markers leaked";

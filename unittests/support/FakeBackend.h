@@ -28,6 +28,8 @@ public:
   CodeTarget Target;
   std::map<falx_query, std::uint64_t> Answers;
   bool HasPeerAccess = true;
+  /// For a runtime that has shut down, and so gives nothing back.
+  bool AllowsLeaks = false;
 
   /// Runs all queued work.
   void finish();

@@ -1,0 +1,93 @@
+// Unified shared memory, and the pool behind it.
+#include "unittests/scheduler/SchedulerTest.h"
+
+namespace falx::test {
+namespace {
+
+using sycl::usm::alloc;
+
+using Usm = SchedulerTest;
+
+TEST_F(Usm, PointerQueriesKnowTheKindTheDeviceAndTheContext) {
+  const sycl::queue Queue(gpu(1));
+  const sycl::context Within = Queue.get_context();
+  for (const alloc Kind : {alloc::device, alloc::shared, alloc::host}) {
+    int *const Memory = sycl::malloc<int>(4, Queue, Kind);
+    EXPECT_EQ(sycl::get_pointer_type(Memory + 3, Within), Kind);
+    EXPECT_EQ(sycl::get_pointer_device(Memory, Within), gpu(Kind == alloc::host ? 0 : 1));
+    EXPECT_EQ(sycl::get_pointer_type(Memory + 4, Within), alloc::unknown);
+    EXPECT_EQ(sycl::get_pointer_type(Memory, sycl::context(gpu(1))), alloc::unknown);
+    sycl::free(Memory, Queue);
+    EXPECT_EQ(sycl::get_pointer_type(Memory, Within), alloc::unknown);
+  }
+}
+
+TEST_F(Usm, AlignmentIsHonouredAndImpossibleRequestsGiveNull) {
+  const sycl::queue Queue;
+  EXPECT_EQ(std::uintptr_t(sycl::aligned_alloc_device(1 << 16, 8, Queue)) % (1 << 16), 0U);
+  EXPECT_EQ(sycl::aligned_alloc_device(24, 8, Queue), nullptr);
+  EXPECT_EQ(sycl::malloc_device(std::size_t{1} << 40, Queue), nullptr);
+  EXPECT_EQ(sycl::malloc_device(SIZE_MAX, Queue), nullptr);
+}
+
+TEST_F(Usm, SecondFreeThrows) {
+  const sycl::queue Queue;
+  void *const Memory = sycl::malloc_device(8, Queue);
+  sycl::free(Memory, Queue);
+  EXPECT_THAT([&] { sycl::free(Memory, Queue); },
+              Raises(sycl::errc::invalid, HasSubstr("freed already")));
+}
+
+TEST_F(Usm, FreedDeviceMemoryIsReusedWithoutTheDriver) {
+  const sycl::queue Queue;
+  EXPECT_CALL(Gpu, allocate);
+  EXPECT_CALL(Gpu, deallocate).Times(0);
+  for (int Round = 0; Round < 5; ++Round)
+    sycl::free(sycl::malloc_device(1000 - Round, Queue), Queue);
+  Mock::VerifyAndClearExpectations(&Gpu);
+}
+
+TEST_F(Usm, FreedMemoryIsNotReusedWhileAKernelMayUseIt) {
+  sycl::queue Queue;
+  void *const Memory = sycl::malloc_device(8, Queue);
+  nothing(Queue);
+  sycl::free(Memory, Queue);
+  EXPECT_NE(sycl::malloc_device(8, Queue), Memory);
+  Gpu.finish();
+  EXPECT_EQ(sycl::malloc_device(8, Queue), Memory);
+}
+
+TEST_F(Usm, AllocationReclaimsSpareAndDeferredMemoryBeforeItGivesUp) {
+  Gpu.DeviceFacts.global_memory_bytes = 8192;
+  sycl::queue Queue;
+  sycl::free(sycl::malloc_device(512, Queue), Queue);
+  {
+    IntBuffer Deferred(1024);
+    add(Queue, Deferred);
+  }
+  EXPECT_NE(sycl::malloc_device(8192, Queue), nullptr);
+}
+
+TEST_F(Usm, CopiesAndFillsRunInOrder) {
+  sycl::queue Queue(InOrder);
+  int *const Memory = sycl::malloc_device<int>(4, Queue);
+  const int One = 1;
+  Ints Result(4);
+  Queue.fill(Memory, 7, 4);
+  Queue.memset(Memory + 1, 0, sizeof(int));
+  Queue.copy(&One, Memory + 2, 1);
+  Queue.copy(Memory, Result.data(), 4).wait();
+  EXPECT_EQ(Result, (Ints{7, 0, 1, 7}));
+}
+
+TEST_F(Usm, PrefetchAndAdviceReachTheBackEnd) {
+  sycl::queue Queue;
+  const void *const Memory = sycl::malloc_shared(64, Queue);
+  EXPECT_CALL(Gpu, hint(_, FieldsAre(Memory, 64, std::nullopt)));
+  EXPECT_CALL(Gpu, hint(_, FieldsAre(Memory, 32, 3)));
+  Queue.prefetch(Memory, 64);
+  Queue.mem_advise(Memory, 32, 3);
+}
+
+} // namespace
+} // namespace falx::test
