@@ -12,11 +12,11 @@ option(FALX_WARNINGS_AS_ERRORS "Build with -Werror" OFF)
 
 include(cmake/BuildSettings.cmake)
 
-foreach(part runtime device-compiler integration-header-gen clang-plugin tools)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(runtime)
+add_subdirectory(device-compiler)
+add_subdirectory(integration-header-gen)
+add_subdirectory(clang-plugin)
+add_subdirectory(tools)
 
 if(FALX_BUILD_TESTS)
   add_subdirectory(unittests)

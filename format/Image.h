@@ -41,6 +41,14 @@ inline constexpr std::string_view AmdTriple = "amdgcn-amd-amdhsa";
 inline constexpr std::string_view NvidiaTriple = "nvptx64-nvidia-cuda";
 inline constexpr std::string_view CpuTriple = "x86_64-unknown-linux-gnu";
 
+/// Follows a mangled name that several types share, before the digits that set one apart. PTX
+/// allows no dot in a symbol.
+inline constexpr std::string_view NameSuffix = "$$";
+
+constexpr std::string_view withoutSuffix(std::string_view Name) {
+  return Name.substr(0, Name.find(NameSuffix));
+}
+
 enum KernelFlag : std::uint32_t {
   /// The kernel calls __falx_log, so a launch must give it Grid::Log.
   UsesLog = 1,

@@ -2,6 +2,9 @@ find_package(GTest REQUIRED CONFIG)
 
 add_custom_target(unittests)
 
+# support/MockIntegrationHeader.h takes the place of sycl/detail/kernel_table.hpp.
+add_compile_definitions(FALX_KERNEL_TABLE)
+
 # Adds the test program build/unittests/bin/NAME from the sources of the current folder.
 # Further arguments are libraries to link.
 function(falx_add_unittest name)

@@ -1,5 +1,7 @@
 #include "runtime/programs/Text.h"
 
+#include "format/Image.h"
+
 #include <cxxabi.h>
 
 #include <algorithm>
@@ -28,8 +30,7 @@ std::string readableName(std::string_view Mangled) {
   constexpr std::string_view TypeName = "_ZTS";
   if (!Mangled.starts_with(TypeName))
     return std::string(Mangled);
-  // A dot starts the suffix that sets a file's own names apart.
-  const std::string Type(Mangled.substr(0, Mangled.find('.')).substr(TypeName.size()));
+  const std::string Type(format::withoutSuffix(Mangled).substr(TypeName.size()));
   const std::unique_ptr<char, void (*)(void *)> Text(
       abi::__cxa_demangle(Type.c_str(), nullptr, nullptr, nullptr), std::free);
   return Text ? Text.get() : std::string(Mangled);

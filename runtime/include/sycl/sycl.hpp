@@ -1,6 +1,11 @@
 // SYCL 2020.
 #pragma once
 
+// The plugin starts the device pass here, and runs it while the host pass reads these headers.
+#if __has_attribute(falx_external)
+#pragma falx device_pass
+#endif
+
 #include <sycl/access.hpp>
 #include <sycl/accessor.hpp>
 #include <sycl/aspect.hpp>
@@ -11,6 +16,7 @@
 #include <sycl/buffer_properties.hpp>
 #include <sycl/builtins.hpp>
 #include <sycl/context.hpp>
+#include <sycl/detail/kernel_table.hpp>
 #include <sycl/device.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/device_selector.hpp>
@@ -64,3 +70,9 @@
 #include <chrono>
 #include <cmath>
 #include <iostream>
+
+#if __has_attribute(falx_external)
+#pragma falx integration_header
+#elif defined(FALX_INTEGRATION_HEADER)
+#include FALX_INTEGRATION_HEADER
+#endif

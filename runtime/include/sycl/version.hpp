@@ -7,6 +7,12 @@
 #define SYCL_DEVICE_COPYABLE 1
 #define SYCL_FEATURE_SET_FULL 1
 
+#if __has_attribute(falx_external)
+#define SYCL_EXTERNAL __attribute__((falx_external))
+#else
+#define SYCL_EXTERNAL
+#endif
+
 #define SYCL_IMPLEMENTATION_FALX 1
 
 #define SYCL_EXT_FALX_BACKEND_CPU 1

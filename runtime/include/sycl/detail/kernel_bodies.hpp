@@ -9,14 +9,14 @@
 namespace sycl::detail {
 
 /// The name of a kernel that the user did not name.
-struct unnamed;
+struct [[gnu::visibility("hidden")]] unnamed;
 
-template <typename Function, falx_kernel_kind Kind, int Dimensions> struct body_traits {
+/// The plugin reads these arguments. With `OneItemGroups`, a work-group is one physical work-item.
+template <typename Function, falx_kernel_kind Kind, int Dimensions, bool OneItemGroups = false>
+struct body_traits {
   using function_type = Function;
   static constexpr falx_kernel_kind kind = Kind;
   static constexpr int dimensions = Dimensions;
-  /// Whether each work-group is a single physical work-item.
-  static constexpr bool one_item_groups = false;
 };
 
 template <typename Void, typename Function, typename... Args>
@@ -85,8 +85,7 @@ struct nd_range_body : body_traits<Function, FALX_KERNEL_ND_RANGE, D> {
 };
 
 template <typename Function, int D>
-struct hierarchical_body : body_traits<Function, FALX_KERNEL_ND_RANGE, D> {
-  static constexpr bool one_item_groups = true;
+struct hierarchical_body : body_traits<Function, FALX_KERNEL_ND_RANGE, D, true> {
   Function function;
   range<D> group_size;
   void operator()() const { call_kernel(function, impl::make<group<D>>(group_size)); }

@@ -1,4 +1,4 @@
-#include <sycl/version.hpp>
+#include <sycl/sycl.hpp>
 
 namespace physics {
 SYCL_EXTERNAL int factor() { return FACTOR; }

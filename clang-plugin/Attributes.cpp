@@ -1,0 +1,184 @@
+// Kernel attributes may follow a lambda's parameters, where they belong to its type. A plugin can
+// add no type attribute, so these pose as [[clang::annotate_type]]. That takes a string first,
+// which the preprocessor is made to insert.
+#include "clang-plugin/Attributes.h"
+
+#include "clang-plugin/Findings.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/TypeLoc.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/ParsedAttr.h"
+
+using namespace clang;
+
+namespace falx::plugin {
+namespace {
+
+constexpr auto Standard = AttributeCommonInfo::AS_CXX11;
+constexpr ParsedAttrInfo::Spelling KernelSpellings[] = {
+    {Standard, "sycl::reqd_work_group_size"}, {Standard, "sycl::reqd_sub_group_size"},
+    {Standard, "intel::reqd_sub_group_size"}, {Standard, "sycl::device_has"},
+    {Standard, "sycl::work_group_size_hint"}, {Standard, "sycl::vec_type_hint"},
+};
+constexpr ParsedAttrInfo::Spelling ExternalSpelling[] = {
+    {AttributeCommonInfo::AS_GNU, "falx_external"}};
+constexpr StringRef External = "falx_external";
+
+/// The host pass has no use for these, and would emit them as data.
+void annotate(Decl &Target, StringRef Name, MutableArrayRef<Expr *> Arguments, SourceRange Place) {
+  ASTContext &Context = Target.getASTContext();
+  if (Context.getLangOpts().SYCLIsDevice)
+    Target.addAttr(
+        AnnotateAttr::CreateImplicit(Context, Name, Arguments.data(), Arguments.size(), Place));
+}
+
+const AnnotateAttr *findAnnotation(const Decl &Target, StringRef Name) {
+  for (const AnnotateAttr *Annotation : Target.specific_attrs<AnnotateAttr>())
+    if (Annotation->getAnnotation() == Name)
+      return Annotation;
+  return nullptr;
+}
+
+struct KernelAttribute : ParsedAttrInfo {
+  KernelAttribute() {
+    AttrKind = AttributeCommonInfo::AT_AnnotateType;
+    IsType = true;
+    OptArgs = 15; // any number
+    Spellings = KernelSpellings;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &, Decl *Target, const ParsedAttr &Given) const override {
+    SmallVector<Expr *> Arguments;
+    for (unsigned Index = 1; Index < Given.getNumArgs(); ++Index)
+      Arguments.push_back(Given.getArgAsExpr(Index));
+    annotate(*Target, Given.getAttrName()->getName(), Arguments, Given.getRange());
+    return AttributeApplied;
+  }
+};
+
+struct ExternalAttribute : ParsedAttrInfo {
+  ExternalAttribute() { Spellings = ExternalSpelling; }
+
+  AttrHandling handleDeclAttribute(Sema &, Decl *Target, const ParsedAttr &Given) const override {
+    annotate(*Target, External, {}, Given.getRange());
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<KernelAttribute> AddKernel("falx-kernel", "");
+const ParsedAttrInfoRegistry::Add<ExternalAttribute> AddExternal("falx-external", "");
+
+/// Turns `sycl::name(arguments)` into `sycl::name("name", arguments)` as it is read.
+class NameInserter {
+public:
+  explicit NameInserter(Preprocessor &Lexer) : Lexer(Lexer) {}
+
+  void operator()(const Token &Next) {
+    if (Next.is(tok::l_paren) && Scope && Name && isKernelAttribute())
+      insertAfter(Next);
+    else if (OpenParentheses && Next.is(tok::l_paren))
+      ++OpenParentheses;
+    else if (OpenParentheses && Next.is(tok::r_paren) && --OpenParentheses == 1)
+      insert({tok::r_paren}, Next);
+
+    const IdentifierInfo *Word = Next.is(tok::identifier) ? Next.getIdentifierInfo() : nullptr;
+    if (Next.is(tok::coloncolon))
+      Scope = Name;
+    else if (!Word || Name)
+      Scope = nullptr;
+    Name = Word;
+  }
+
+private:
+  bool isKernelAttribute() const {
+    return llvm::any_of(KernelSpellings, [&](const ParsedAttrInfo::Spelling &Known) {
+      return StringRef(Known.NormalizedFullName).split("::") ==
+             std::pair(Scope->getName(), Name->getName());
+    });
+  }
+
+  void insertAfter(const Token &Opening) {
+    const char *Text = Lexer.getSourceManager().getCharacterData(Opening.getLocation());
+    if (StringRef(Text + 1, strnlen(Text + 1, 80)).ltrim().starts_with(')'))
+      return insert({tok::string_literal}, Opening);
+    if (Name->getName() != "vec_type_hint")
+      return insert({tok::string_literal, tok::comma}, Opening);
+    // Its argument is a type, and arguments must be expressions.
+    OpenParentheses = 1;
+    insert({tok::string_literal, tok::comma, tok::kw_sizeof, tok::l_paren}, Opening);
+  }
+
+  void insert(ArrayRef<tok::TokenKind> Kinds, const Token &After) {
+    auto Tokens = std::make_unique<Token[]>(Kinds.size());
+    for (auto [Index, Kind] : llvm::enumerate(Kinds)) {
+      Token &Made = Tokens[Index];
+      Made.startToken();
+      Made.setKind(Kind);
+      Made.setLocation(After.getLocation());
+      if (Kind == tok::string_literal)
+        Lexer.CreateString(('"' + Name->getName() + Twine('"')).str(), Made, After.getLocation(),
+                           After.getLocation());
+    }
+    Lexer.EnterTokenStream(std::move(Tokens), Kinds.size(), /*DisableMacroExpansion=*/true,
+                           /*IsReinject=*/false);
+  }
+
+  Preprocessor &Lexer;
+  /// Set while the last tokens are `Scope::Name`.
+  const IdentifierInfo *Scope = nullptr, *Name = nullptr;
+  /// Within vec_type_hint, counting its own.
+  unsigned OpenParentheses = 0;
+};
+
+} // namespace
+
+void acceptKernelAttributes(Preprocessor &Lexer) {
+  // Clang makes these on first use, without a lock, and the passes run side by side.
+  getAttributePluginInstances();
+  Lexer.setTokenWatcher(NameInserter(Lexer));
+}
+
+void adoptKernelAttributes(const CXXRecordDecl &Class) {
+  for (Decl *Member : Class.decls()) {
+    FunctionDecl *Method = Member->getAsFunction();
+    if (!Method || Method->getOverloadedOperator() != OO_Call || !Method->getTypeSourceInfo())
+      continue;
+    TypeLoc Type = Method->getTypeSourceInfo()->getTypeLoc();
+    for (AttributedTypeLoc Layer; (Layer = Type.getAsAdjusted<AttributedTypeLoc>());
+         Type = Layer.getModifiedLoc()) {
+      const auto *Given = Layer.getAttrAs<AnnotateTypeAttr>();
+      if (!Given || findAnnotation(*Method, Given->getAnnotation()))
+        continue;
+      SmallVector<Expr *> Arguments(Given->args());
+      annotate(*Method, Given->getAnnotation(), Arguments, Given->getRange());
+    }
+  }
+}
+
+std::optional<SmallVector<std::int64_t, 3>> kernelAttribute(const FunctionDecl &Function,
+                                                            StringRef Name) {
+  const AnnotateAttr *Annotation = findAnnotation(Function, Name);
+  if (!Annotation)
+    return std::nullopt;
+  const ASTContext &Context = Function.getASTContext();
+  SmallVector<std::int64_t, 3> Values;
+  for (const Expr *Argument : Annotation->args()) {
+    Expr::EvalResult Result;
+    if (Argument->isValueDependent() || !Argument->EvaluateAsInt(Result, Context)) {
+      error(Context.getDiagnostics(), Argument->getExprLoc(),
+            "the arguments of '" + Name + "' must be constant integers");
+      return std::nullopt;
+    }
+    Values.push_back(Result.Val.getInt().getExtValue());
+  }
+  return Values;
+}
+
+bool isSyclExternal(const FunctionDecl &Function) {
+  return findAnnotation(*Function.getMostRecentDecl(), External);
+}
+
+} // namespace falx::plugin

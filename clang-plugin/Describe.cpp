@@ -1,0 +1,146 @@
+#include "clang-plugin/Describe.h"
+
+#include "clang-plugin/Attributes.h"
+#include "clang-plugin/CallGraph.h"
+#include "clang-plugin/Captures.h"
+#include "clang-plugin/Findings.h"
+#include "clang-plugin/Layout.h"
+#include "format/Image.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace falx::plugin {
+namespace {
+
+std::string withSuffix(const std::string &Name, std::uint64_t Hash) {
+  return Name + std::string(format::NameSuffix) + llvm::utohexstr(Hash);
+}
+
+bool isFileLocal(QualType Type) { return !isExternallyVisible(Type->getLinkage()); }
+
+void readAttributes(const FunctionDecl &Operator, header::Kernel &Out) {
+  const auto Reject = [&](const Twine &Text) {
+    error(Operator.getASTContext().getDiagnostics(), Operator.getLocation(), Text);
+  };
+  if (const auto Sizes = kernelAttribute(Operator, "reqd_work_group_size")) {
+    // Programs for OpenCL pad the sizes to three with leading ones.
+    ArrayRef<std::int64_t> Used = *Sizes;
+    while (Used.size() > Out.Dimensions && Used.front() == 1)
+      Used = Used.drop_front();
+    if (Used.size() != Out.Dimensions ||
+        llvm::any_of(Used, [](std::int64_t Size) { return Size < 1 || Size > UINT32_MAX; }))
+      return Reject("'reqd_work_group_size' takes one positive size for each of the kernel's " +
+                    Twine(Out.Dimensions) + " dimensions");
+    Out.GroupSize = {1, 1, 1};
+    llvm::copy(llvm::reverse(Used), Out.GroupSize.begin());
+  }
+  if (const auto Size = kernelAttribute(Operator, "reqd_sub_group_size")) {
+    if (Size->size() != 1 || Size->front() < 1)
+      return Reject("'reqd_sub_group_size' takes one positive size, such as 32 or 64");
+    // No device has either size, so launching the kernel throws, as SYCL requires.
+    Out.SubGroupSize = std::min<std::int64_t>(Size->front(), UINT8_MAX);
+  }
+  if (const auto Aspects = kernelAttribute(Operator, "device_has"))
+    for (const std::int64_t Aspect : *Aspects)
+      Out.Aspects |= std::uint64_t(1) << (Aspect & 63);
+}
+
+class Describer {
+public:
+  Describer(Sema &Semantics, CallGraph &Calls, TypeFeatures &Features, header::Unit &Out)
+      : Semantics(Semantics), Context(Semantics.Context), Calls(Calls), Features(Features),
+        Out(Out) {
+    for (const FunctionDecl *Entry : instantiationsOf(Context, "kernel_entry"))
+      Entries[{typeArgument(*Entry, 0), typeArgument(*Entry, 1)}] = Entry;
+  }
+
+  /// The runtime finds kernel ids and specialization constants by name alone.
+  void addNames(std::uint64_t FileHash) {
+    for (const FunctionDecl *Asker : instantiationsOf(Context, "stable_name")) {
+      const QualType Type = typeArgument(*Asker, 0);
+      const std::string Mangled = stableName(Context, Type);
+      if (isFileLocal(Type) && Renamed.try_emplace(Mangled, withSuffix(Mangled, FileHash)).second)
+        Out.Names.push_back({{Mangled, {}}, Renamed[Mangled]});
+    }
+  }
+
+  void addKernel(const KernelDecl &Kernel) {
+    header::Kernel &Described = Out.Kernels.emplace_back();
+    const PresumedLoc Place =
+        Context.getSourceManager().getPresumedLoc(Kernel.Function->getLocation());
+    Described.Location = Place.getFilename() + (':' + llvm::utostr(Place.getLine()));
+    Described.Lookup.Mangled = Kernel.Key;
+    Described.Name = chooseName(Kernel);
+    Described.Kind = Kernel.Kind;
+    Described.Dimensions = Kernel.Dimensions;
+    Described.IsFileLocal = isFileLocal(Kernel.Name);
+    Described.BodyHash =
+        llvm::xxh3_64bits(stableName(Context, Context.getCanonicalTagType(Kernel.Function)));
+    describeLayout(Kernel, Described);
+
+    const unsigned Errors = Context.getDiagnostics().getNumErrors();
+    if (CheckedFunctions.insert(Kernel.Function).second)
+      checkCaptures(Semantics, Features, *Kernel.Function);
+    // Each use of a bad capture would be an error again.
+    if (Errors != Context.getDiagnostics().getNumErrors())
+      return;
+    const FunctionDecl &Entry = *Entries.at({Kernel.Name, Kernel.Body});
+    Described.Aspects = Calls.check(Entry);
+    if (const FunctionDecl *Operator = Calls.findCallOperator(Entry, *Kernel.Function))
+      readAttributes(*Operator, Described);
+    if (Kernel.HasOneItemGroups)
+      Described.GroupSize = {1, 1, 1};
+  }
+
+private:
+  std::string chooseName(const KernelDecl &Kernel) {
+    const std::string Mangled = stableName(Context, Kernel.Name);
+    if (const auto [Same, IsNew] = ByKey.try_emplace(Kernel.Key, &Kernel); !IsNew)
+      reportClash(*Same->second, Kernel,
+                  "two local classes of one name cannot both be kernels; rename one");
+    const auto [Same, IsNew] = ByName.try_emplace(Mangled, &Kernel);
+    if (IsNew)
+      return Renamed.contains(Mangled) ? Renamed[Mangled] : Mangled;
+    const KernelDecl &Earlier = *Same->second;
+    if (Earlier.Name == Kernel.Name && Earlier.Function != Kernel.Function)
+      reportClash(Earlier, Kernel,
+                  "the name " + quoted(Context, Kernel.Name) +
+                      " is given to two different kernels; rename one, or leave both unnamed");
+    // One function object is launched in two ways, or two local classes share a mangled name.
+    return withSuffix(Mangled, llvm::xxh3_64bits(Kernel.Key));
+  }
+
+  void reportClash(const KernelDecl &Earlier, const KernelDecl &Later, const Twine &Text) {
+    error(Context.getDiagnostics(), Later.Function->getLocation(), Text);
+    note(Context.getDiagnostics(), Earlier.Function->getLocation(), "the other kernel is here");
+  }
+
+  Sema &Semantics;
+  ASTContext &Context;
+  CallGraph &Calls;
+  TypeFeatures &Features;
+  header::Unit &Out;
+  llvm::DenseMap<std::pair<QualType, QualType>, const FunctionDecl *> Entries;
+  llvm::StringMap<std::string> Renamed;
+  llvm::StringMap<const KernelDecl *> ByName, ByKey;
+  llvm::DenseSet<const CXXRecordDecl *> CheckedFunctions;
+};
+
+} // namespace
+
+void describeKernels(Sema &Semantics, ArrayRef<KernelDecl> Kernels, CallGraph &Calls,
+                     TypeFeatures &Features, std::uint64_t FileHash, header::Unit &Out) {
+  Describer Writer(Semantics, Calls, Features, Out);
+  Writer.addNames(FileHash);
+  for (const KernelDecl &Kernel : Kernels)
+    Writer.addKernel(Kernel);
+}
+
+} // namespace falx::plugin

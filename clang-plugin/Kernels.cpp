@@ -1,0 +1,78 @@
+#include "clang-plugin/Kernels.h"
+
+#include "clang-plugin/Findings.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Expr.h"
+
+using namespace clang;
+
+namespace falx::plugin {
+namespace {
+
+template <typename Wanted> Wanted *findDetail(ASTContext &Context, StringRef Name) {
+  const DeclContext *Scope = Context.getTranslationUnitDecl();
+  for (StringRef Step : {"sycl", "detail"})
+    if (!(Scope = Scope->lookup(&Context.Idents.get(Step)).find_first<NamespaceDecl>()))
+      return nullptr;
+  return Scope->lookup(&Context.Idents.get(Name)).find_first<Wanted>();
+}
+
+/// The type sycl::detail::entry_name<Name, Body>, which kernel_record has mentioned.
+QualType entryName(ASTContext &Context, const FunctionDecl &Record) {
+  void *Unused = nullptr;
+  return Context.getCanonicalTagType(
+      findDetail<ClassTemplateDecl>(Context, "entry_name")
+          ->findSpecialization(Record.getTemplateSpecializationArgs()->asArray(), Unused));
+}
+
+} // namespace
+
+std::vector<const FunctionDecl *> instantiationsOf(ASTContext &Context, StringRef Name) {
+  std::vector<const FunctionDecl *> Found;
+  if (const auto *Template = findDetail<FunctionTemplateDecl>(Context, Name))
+    for (const FunctionDecl *Instantiation : Template->specializations())
+      if (const FunctionDecl *Definition = Instantiation->getDefinition())
+        Found.push_back(Definition);
+  return Found;
+}
+
+QualType typeArgument(const FunctionDecl &Instantiation, unsigned Index) {
+  return Instantiation.getTemplateSpecializationArgs()->get(Index).getAsType();
+}
+
+std::string stableName(ASTContext &Context, QualType Type) {
+  return SYCLUniqueStableNameExpr::ComputeName(Context, Type);
+}
+
+std::string quoted(const ASTContext &Context, QualType Type) {
+  return "'" + Type.getUnqualifiedType().getAsString(Context.getPrintingPolicy()) + "'";
+}
+
+std::vector<KernelDecl> findKernels(ASTContext &Context) {
+  std::vector<KernelDecl> Kernels;
+  for (const FunctionDecl *Record : instantiationsOf(Context, "kernel_record")) {
+    const QualType Body = typeArgument(*Record, 1);
+    const TemplateArgumentList &Traits =
+        cast<ClassTemplateSpecializationDecl>(
+            Body->getAsCXXRecordDecl()->bases_begin()->getType()->getAsCXXRecordDecl())
+            ->getTemplateArgs();
+    const CXXRecordDecl *Function = Traits[0].getAsType()->getAsCXXRecordDecl();
+    if (!Function) {
+      error(Context.getDiagnostics(), Record->getPointOfInstantiation(),
+            "a kernel cannot be a " + quoted(Context, Traits[0].getAsType()) +
+                "; submit a lambda that calls the function");
+      continue;
+    }
+    const auto Number = [&](unsigned Index) {
+      return unsigned(Traits[Index].getAsIntegral().getZExtValue());
+    };
+    Kernels.push_back({typeArgument(*Record, 0), Body, Function, falx_kernel_kind(Number(1)),
+                       Number(2), Number(3) != 0,
+                       stableName(Context, entryName(Context, *Record))});
+  }
+  return Kernels;
+}
+
+} // namespace falx::plugin

@@ -1,0 +1,42 @@
+// Finds the kernels of a translation unit. Both passes find them in the same way.
+#pragma once
+
+#include "clang/AST/Type.h"
+
+#include <falx/records.h>
+
+namespace clang {
+class FunctionTemplateDecl;
+} // namespace clang
+
+namespace falx::plugin {
+
+/// An instantiation of sycl::detail::kernel_record.
+struct KernelDecl {
+  clang::QualType Name, Body;
+  /// The user's function object.
+  const clang::CXXRecordDecl *Function;
+  falx_kernel_kind Kind;
+  unsigned Dimensions;
+  bool HasOneItemGroups;
+  /// The mangled sycl::detail::entry_name, which identifies the kernel in either pass.
+  std::string Key;
+};
+
+/// Reports, and leaves out, a kernel that is not a class.
+std::vector<KernelDecl> findKernels(clang::ASTContext &Context);
+
+/// The instantiated definitions of the function template sycl::detail::`Name`.
+std::vector<const clang::FunctionDecl *> instantiationsOf(clang::ASTContext &Context,
+                                                          llvm::StringRef Name);
+
+/// The type that is argument `Index` of an instantiated function template.
+clang::QualType typeArgument(const clang::FunctionDecl &Instantiation, unsigned Index);
+
+/// As __builtin_sycl_unique_stable_name.
+std::string stableName(clang::ASTContext &Context, clang::QualType Type);
+
+/// A type as messages show it, in quotes.
+std::string quoted(const clang::ASTContext &Context, clang::QualType Type);
+
+} // namespace falx::plugin

@@ -1,0 +1,23 @@
+// Where the parts of a kernel's argument lie.
+#pragma once
+
+#include "clang-plugin/Kernels.h"
+#include "integration-header-gen/Description.h"
+
+namespace falx::plugin {
+
+/// What a field is called, and where: for a lambda, the variable that it captures.
+struct FieldSource {
+  std::string Name;
+  clang::SourceLocation Place;
+  bool IsImplicitThis = false;
+};
+FieldSource sourceOf(const clang::FieldDecl &Field);
+
+/// Sets the argument's size, alignment, slots and captures.
+void describeLayout(const KernelDecl &Kernel, header::Kernel &Out);
+
+/// In the host pass, reports each kernel that the device pass did not see, or laid out otherwise.
+void compareLayouts(clang::ASTContext &Context, llvm::ArrayRef<header::Kernel> OnDevice);
+
+} // namespace falx::plugin

@@ -1,0 +1,139 @@
+// The plugin's part in the host pass. sycl.hpp drives it with two pragmas: the first starts the
+// device pass, and the second waits for that and reads its integration header.
+#include "clang-plugin/DevicePass.h"
+#include "clang-plugin/DeviceUnit.h"
+#include "clang-plugin/Images.h"
+#include "clang-plugin/Language.h"
+#include "clang-plugin/Layout.h"
+#include "integration-header-gen/Header.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace falx::plugin {
+namespace {
+
+class PragmaAction : public PragmaHandler {
+public:
+  PragmaAction(StringRef Name, std::function<void(SourceLocation)> Action)
+      : PragmaHandler(Name), Action(std::move(Action)) {}
+
+  void HandlePragma(Preprocessor &Lexer, PragmaIntroducer Pragma, Token &) override {
+    Lexer.DiscardUntilEndOfDirective();
+    Action(Pragma.Loc);
+  }
+
+private:
+  std::function<void(SourceLocation)> Action;
+};
+
+class HostConsumer : public ASTConsumer {
+public:
+  HostConsumer(CompilerInstance &Host, Options Given)
+      : Host(Host), Lexer(Host.getPreprocessor()), Given(std::move(Given)),
+        Language(extendLanguage(Lexer)) {}
+
+  ASTMutationListener *GetASTMutationListener() override {
+    return Language->GetASTMutationListener();
+  }
+
+  void Initialize(ASTContext &) override {
+    // The file that uses a precompiled header runs the device pass, and instantiates its kernels.
+    if (Host.getFrontendOpts().ProgramAction == frontend::GeneratePCH) {
+      Host.getLangOpts().PCHInstantiateTemplates = false;
+      return;
+    }
+    Lexer.AddPragmaHandler("falx", new PragmaAction("device_pass", [this](auto) { start(); }));
+    Lexer.AddPragmaHandler(
+        "falx", new PragmaAction("integration_header", [this](auto Place) { integrate(Place); }));
+    if (!Host.getPreprocessorOpts().ImplicitPCHInclude.empty())
+      Lexer.setPredefines(Lexer.getPredefines() + "\n#ifdef FALX_KERNEL_TABLE\n"
+                                                  "#pragma falx integration_header\n#endif\n");
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (!Device)
+      return;
+    Device->finish();
+    if (Context.getDiagnostics().hasUncompilableErrorOccurred())
+      return;
+    if (Device->findings().empty())
+      compareLayouts(Context, Described.Kernels);
+    else
+      replay(Device->findings(), Context.getSourceManager());
+  }
+
+private:
+  bool isPreprocessed() const {
+    return Host.getFrontendOpts().Inputs.front().getKind().isPreprocessed();
+  }
+
+  void start() {
+    if (Device || isPreprocessed())
+      return;
+    const SourceManager &Sources = Host.getSourceManager();
+    Described.Source = Sources.getBufferName(Sources.getLocForStartOfFile(Sources.getMainFileID()));
+    Device.emplace(Host, makeDeviceAction(Given, Described));
+  }
+
+  void integrate(SourceLocation Place) {
+    if (isPreprocessed())
+      return error(Host.getDiagnostics(), Place,
+                   "a preprocessed file has lost its device code; compile the source itself, "
+                   "without -save-temps or distcc");
+    start();
+    Device->finish();
+    if (std::exchange(IsIntegrated, true) || !Device->findings().empty())
+      return;
+
+    const std::string Text = header::write(Described);
+    if (llvm::Error Problem = save(Given, Described, "h", Text))
+      error(Host.getDiagnostics(), {}, toString(std::move(Problem)));
+    const FileID Header = Host.getSourceManager().createFileID(
+        llvm::MemoryBuffer::getMemBufferCopy(Text, "<integration header>"), SrcMgr::C_System, 0, 0,
+        Place);
+    Lexer.EnterSourceFile(Header, nullptr, Place);
+  }
+
+  CompilerInstance &Host;
+  Preprocessor &Lexer;
+  const Options Given;
+  const std::unique_ptr<ASTConsumer> Language;
+  header::Unit Described;
+  std::optional<DevicePass> Device;
+  bool IsIntegrated = false;
+};
+
+class HostPlugin : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  /// Clang offers the plugin to the device pass too.
+  bool ParseArgs(const CompilerInstance &Host, const std::vector<std::string> &Arguments) override {
+    if (Host.getLangOpts().SYCLIsDevice || !Host.getLangOpts().CPlusPlus)
+      return false;
+    if (!Host.getLangOpts().SYCLIsHost) {
+      error(Host.getDiagnostics(), {}, "the Falx plugin needs '-Xclang -fsycl-is-host'; add that");
+      return false;
+    }
+    if (llvm::Error Problem = Options::parse(Arguments).moveInto(Given)) {
+      error(Host.getDiagnostics(), {}, toString(std::move(Problem)));
+      return false;
+    }
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Host, StringRef) override {
+    return std::make_unique<HostConsumer>(Host, std::move(Given));
+  }
+
+  Options Given;
+};
+
+const FrontendPluginRegistry::Add<HostPlugin> Registered("falx", "compiles SYCL kernels");
+
+} // namespace
+} // namespace falx::plugin

@@ -1,0 +1,262 @@
+#include "clang-plugin/Uses.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtVisitor.h"
+
+using namespace clang;
+
+namespace falx::plugin {
+namespace {
+
+/// Each Visit method handles a node's children too.
+class UseFinder : public ConstStmtVisitor<UseFinder> {
+public:
+  UseFinder(const ASTContext &Context, TypeFeatures &Features)
+      : Context(Context), Features(Features) {}
+
+  Uses read(const FunctionDecl &Definition) {
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+      for (const CXXCtorInitializer *Initializer : Constructor->inits())
+        walk(Initializer->getInit());
+    walk(Definition.getBody());
+    if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
+      destroyMembers(*Destructor);
+    return std::move(Found);
+  }
+
+  void VisitStmt(const Stmt *Node) {
+    for (const Stmt *Child : Node->children())
+      walk(Child);
+  }
+
+  // What does not run.
+  void VisitConstantExpr(const ConstantExpr *) {}
+  void VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *) {}
+  void VisitCXXNoexceptExpr(const CXXNoexceptExpr *) {}
+  void VisitCXXCatchStmt(const CXXCatchStmt *) {}
+
+  void VisitIfStmt(const IfStmt *If) {
+    if (If->isConsteval())
+      return walk(If->isNegatedConsteval() ? If->getThen() : If->getElse());
+    bool Holds = false;
+    if (If->getConditionVariable() || If->getCond()->HasSideEffects(Context) ||
+        !If->getCond()->EvaluateAsBooleanCondition(Holds, Context))
+      return VisitStmt(If);
+    walk(If->getInit());
+    walk(Holds ? If->getThen() : If->getElse());
+  }
+
+  void VisitLambdaExpr(const LambdaExpr *Lambda) {
+    for (const Expr *Capture : Lambda->capture_inits())
+      walk(Capture);
+  }
+
+  // What runs but is no child.
+  void VisitCXXDefaultArgExpr(const CXXDefaultArgExpr *Default) { walk(Default->getExpr()); }
+  void VisitCXXDefaultInitExpr(const CXXDefaultInitExpr *Default) { walk(Default->getExpr()); }
+
+  void VisitInitListExpr(const InitListExpr *List) {
+    VisitStmt(List);
+    walk(List->getArrayFiller());
+  }
+
+  void VisitDeclStmt(const DeclStmt *Statement) {
+    for (const Decl *Declared : Statement->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(Declared))
+        declare(*Variable);
+  }
+
+  // Calls.
+  void VisitDeclRefExpr(const DeclRefExpr *Name) {
+    if (!Name->isNonOdrUse())
+      refer(Name->getDecl(), Name->getLocation());
+  }
+
+  void VisitMemberExpr(const MemberExpr *Member) {
+    walk(Member->getBase());
+    if (!Member->isNonOdrUse())
+      refer(Member->getMemberDecl(), Member->getMemberLoc());
+  }
+
+  void VisitCXXMemberCallExpr(const CXXMemberCallExpr *Call) {
+    const auto *Member = dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens());
+    if (Member && !Member->hasQualifier() && Call->getMethodDecl()->isVirtual()) {
+      walk(Member->getBase());
+      return dispatch(*Call, *Call->getMethodDecl(), *Member->getBase());
+    }
+    VisitStmt(Call);
+  }
+
+  void VisitCXXOperatorCallExpr(const CXXOperatorCallExpr *Call) {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+    if (Method && Method->isVirtual())
+      return dispatch(*Call, *Method, *Call->getArg(0));
+    VisitStmt(Call);
+  }
+
+  void VisitCXXConstructExpr(const CXXConstructExpr *Construct) {
+    VisitStmt(Construct);
+    refer(Construct->getConstructor(), Construct->getLocation());
+  }
+
+  void VisitCXXInheritedCtorInitExpr(const CXXInheritedCtorInitExpr *Construct) {
+    refer(Construct->getConstructor(), Construct->getLocation());
+  }
+
+  void VisitCXXBindTemporaryExpr(const CXXBindTemporaryExpr *Temporary) {
+    VisitStmt(Temporary);
+    destroy(Temporary->getType(), Temporary->getExprLoc());
+  }
+
+  // What a device cannot do.
+  void VisitCXXThrowExpr(const CXXThrowExpr *Throw) {
+    reject(*Throw, "throw an exception; write an error code to memory, or use assert");
+  }
+
+  void VisitCXXNewExpr(const CXXNewExpr *New) {
+    if (New->getOperatorNew()->isReservedGlobalPlacementOperator())
+      return VisitStmt(New);
+    reject(*New, Allocation);
+  }
+
+  void VisitCXXDeleteExpr(const CXXDeleteExpr *Delete) { reject(*Delete, Allocation); }
+
+  void VisitCallExpr(const CallExpr *Call) {
+    const unsigned Builtin = Call->getBuiltinCallee();
+    if (Builtin == Builtin::BI__builtin_operator_new ||
+        Builtin == Builtin::BI__builtin_operator_delete)
+      return reject(*Call, Allocation);
+    VisitStmt(Call);
+  }
+
+  void VisitCXXTypeidExpr(const CXXTypeidExpr *Typeid) { reject(*Typeid, TypeInformation); }
+
+  void VisitCXXDynamicCastExpr(const CXXDynamicCastExpr *Cast) {
+    if (Cast->getCastKind() == CK_Dynamic)
+      return reject(*Cast, TypeInformation);
+    VisitStmt(Cast);
+  }
+
+private:
+  static constexpr StringRef Allocation =
+      "allocate or free memory; allocate it on the host with sycl::malloc_device, or use a local "
+      "accessor or an array";
+  static constexpr StringRef TypeInformation =
+      "use run-time type information; store a tag in the object and test that";
+
+  void walk(const Stmt *Node) {
+    if (!Node)
+      return;
+    if (const auto *Value = dyn_cast<Expr>(Node)) {
+      // A constant such as 1.0L is folded, and never lies in memory.
+      if (Value->getType()->isSpecificBuiltinType(BuiltinType::LongDouble) && Value->isPRValue() &&
+          Value->isEvaluatable(Context))
+        return;
+      if (!useType(Value->getType(), Value->getExprLoc()))
+        return;
+    }
+    Visit(Node);
+  }
+
+  bool useType(QualType Type, SourceLocation Place) {
+    const TypeFeatures::Needs Needed = Features.of(Type);
+    Found.Aspects |= Needed.Aspects;
+    // Arithmetic on a pointer depends on the size of what it points to.
+    if (Type->isPointerOrReferenceType())
+      Type = Type->getPointeeType();
+    if (!Features.of(Type).HasLongDouble)
+      return true;
+    Found.Problems.push_back({longDoubleProblem(Context, Type), Place});
+    return false;
+  }
+
+  void reject(const Expr &Node, const Twine &Action) {
+    Found.Problems.push_back({("a kernel cannot " + Action).str(), Node.getExprLoc()});
+  }
+
+  void declare(const VarDecl &Variable) {
+    // A use of a static variable is checked as that of a global one.
+    if (Variable.hasGlobalStorage() || Variable.isUsableInConstantExpressions(Context) ||
+        !useType(Variable.getType(), Variable.getLocation()))
+      return;
+    if (Variable.getType()->isVariableArrayType())
+      Found.Problems.push_back({"a kernel cannot have an array of variable length; give it a "
+                                "constant size, or use a local accessor",
+                                Variable.getLocation()});
+    walk(Variable.getInit());
+    if (const auto *Parts = dyn_cast<DecompositionDecl>(&Variable))
+      for (const BindingDecl *Binding : Parts->flat_bindings())
+        if (const VarDecl *Holder = Binding->getHoldingVar())
+          declare(*Holder);
+    destroy(Variable.getType(), Variable.getLocation());
+  }
+
+  void refer(const ValueDecl *Target, SourceLocation Place) {
+    const auto *Variable = dyn_cast<VarDecl>(Target);
+    if (Variable && Variable->hasGlobalStorage())
+      useGlobal(*Variable, Place);
+    else if (isa<FunctionDecl>(Target))
+      Found.References.push_back({Target, Place});
+  }
+
+  void useGlobal(const VarDecl &Variable, SourceLocation Place) {
+    const QualType Type = Context.getBaseElementType(Variable.getType().getNonReferenceType());
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    const bool HasState = !Class || !Class->hasDefinition() || !Class->isEmpty();
+    const VarDecl *Initialized = Variable.getInitializingDeclaration();
+    const auto Reject = [&](StringRef Cause, StringRef Remedy) {
+      Found.Problems.push_back({("a kernel cannot use '" + Variable.getName() + "', a " +
+                                 (Variable.isStaticLocal() ? "static" : "global") + " variable " +
+                                 Cause + "; " + Remedy)
+                                    .str(),
+                                Place});
+    };
+    if (HasState && (!Type.isConstQualified() ||
+                     (Class && Class->hasDefinition() && Class->hasMutableFields())))
+      Reject("that is not const", "make it constexpr, capture a local copy, or keep it in USM");
+    else if (HasState && Initialized && Initialized->hasInit() &&
+             !Initialized->hasConstantInitialization())
+      Reject("that is initialized at run time", "make it constexpr, or capture a local copy");
+    else
+      Found.References.push_back({&Variable, Place});
+  }
+
+  void dispatch(const CallExpr &Call, const CXXMethodDecl &Method, const Expr &Object) {
+    for (const Expr *Argument : Call.arguments())
+      walk(Argument);
+    if (const CXXMethodDecl *Known = Method.getDevirtualizedMethod(&Object, false))
+      return refer(Known, Call.getExprLoc());
+    reject(Call, "call the virtual function '" + Method.getQualifiedNameAsString() +
+                     "'; use a template or std::variant, or make the class final");
+  }
+
+  void destroy(QualType Type, SourceLocation Place) {
+    const CXXRecordDecl *Class = Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+    if (Class && !Class->hasTrivialDestructor() && Class->getDestructor())
+      refer(Class->getDestructor(), Place);
+  }
+
+  void destroyMembers(const CXXDestructorDecl &Destructor) {
+    const CXXRecordDecl &Class = *Destructor.getParent();
+    if (Class.isUnion())
+      return;
+    for (const FieldDecl *Field : Class.fields())
+      destroy(Field->getType(), Destructor.getLocation());
+    for (const CXXBaseSpecifier &Base : Class.bases())
+      destroy(Base.getType(), Destructor.getLocation());
+  }
+
+  const ASTContext &Context;
+  TypeFeatures &Features;
+  Uses Found;
+};
+
+} // namespace
+
+Uses findUses(const FunctionDecl &Definition, TypeFeatures &Features) {
+  return UseFinder(Definition.getASTContext(), Features).read(Definition);
+}
+
+} // namespace falx::plugin

@@ -1,0 +1,145 @@
+#include "integration-header-gen/Header.h"
+
+#include <sycl/detail/kernel_table.hpp>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace falx::header {
+namespace {
+
+constexpr const char *KernelKinds[] = {"FALX_KERNEL_SINGLE_TASK", "FALX_KERNEL_RANGE",
+                                       "FALX_KERNEL_ND_RANGE"};
+constexpr const char *SlotKinds[] = {"FALX_SLOT_ACCESSOR", "FALX_SLOT_LOCAL_ACCESSOR",
+                                     "FALX_SLOT_SCRATCH"};
+
+/// A string literal of any bytes. It is also safe at the end of a comment.
+std::string literal(StringRef Bytes) {
+  std::string Text = "\"";
+  for (const unsigned char Byte : Bytes) {
+    // Question marks could form a trigraph.
+    if (isPrint(Byte) && Byte != '"' && Byte != '\\' && Byte != '?')
+      Text += char(Byte);
+    else
+      Text += {'\\', char('0' + (Byte >> 6)), char('0' + (Byte >> 3 & 7)), char('0' + (Byte & 7))};
+  }
+  return Text += '"';
+}
+
+std::string typeFor(const Key &Lookup) {
+  if (!Lookup.Spelling.empty())
+    return Lookup.Spelling;
+  return formatv("hashed<{0:x}u>", sycl::detail::hash_name(Lookup.Mangled.c_str()));
+}
+
+/// Each SYCL_EXTERNAL function has a symbol that its callers refer to. So the linker takes the
+/// defining object from an archive, keeps its library, or says that there is none.
+void writeMarkers(raw_ostream &Out, const Unit &Described) {
+  const auto Declare = [&](StringRef Prefix, size_t Index, const std::string &Symbol) {
+    Out << formatv("[[gnu::visibility(\"default\")]] extern const char {0}_{1} __asm__({2})",
+                   Prefix, Index, literal(Symbol + ".falx"));
+  };
+  for (auto [Index, Symbol] : enumerate(Described.Exports)) {
+    Declare("export", Index, Symbol);
+    Out << " __attribute__((weak)) = 0;\n";
+  }
+  for (auto [Index, Symbol] : enumerate(Described.Imports)) {
+    Declare("import", Index, Symbol);
+    Out << formatv(";\n[[gnu::used, gnu::retain]] static const char *const need_{0} = "
+                   "&import_{0};\n",
+                   Index);
+  }
+}
+
+void writeLayout(raw_ostream &Out, size_t Index, const Kernel &Described) {
+  Out << formatv("\n// Kernel {0}, from {1}\n", Index, literal(Described.Location));
+  for (const Capture &Part : Described.Captures)
+    Out << formatv("//   {0} bytes at {1}: {2} of type {3}\n", Part.Size, Part.Offset,
+                   literal(Part.Name), literal(Part.Type));
+  if (Described.Slots.empty())
+    return;
+  Out << formatv("constexpr falx_slot_record slots_{0}[] = {{", Index);
+  interleaveComma(Described.Slots, Out, [&](const falx_slot_record &Slot) {
+    Out << '{' << SlotKinds[Slot.kind] << ", " << Slot.offset << '}';
+  });
+  Out << "};\n";
+}
+
+void writeKernels(raw_ostream &Out, ArrayRef<Kernel> Kernels) {
+  if (Kernels.empty())
+    return;
+  for (auto [Index, Described] : enumerate(Kernels))
+    writeLayout(Out, Index, Described);
+  Out << "\nconstexpr falx_kernel_record kernels[] = {\n";
+  for (auto [Index, K] : enumerate(Kernels))
+    Out << formatv("    {{{0}, &record, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {{{8}}, {9:x}u, "
+                   "{10:x}u},\n",
+                   literal(K.Name), K.Slots.empty() ? "nullptr" : "slots_" + utostr(Index),
+                   K.Slots.size(), K.ArgumentSize, KernelKinds[K.Kind], K.Dimensions,
+                   K.IsFileLocal, K.SubGroupSize, iterator_range(K.GroupSize), K.Aspects,
+                   K.BodyHash);
+  Out << "};\n";
+}
+
+void writeImages(raw_ostream &Out, ArrayRef<Image> Images) {
+  for (auto [Index, Built] : enumerate(Images))
+    Out << formatv("\n// For {0}\n[[gnu::section(\".falx.images\"), gnu::aligned(8)]] "
+                   "constexpr unsigned char image_{1}[] =\n    ",
+                   literal(Built.Label), Index)
+        << literal(Built.Bytes) << ";\n";
+  Out << "\nconstexpr falx_image_record images[] = {\n";
+  for (auto [Index, Built] : enumerate(Images))
+    Out << formatv("    {{image_{0}, {1}, {2}, {3}},\n", Index, Built.Bytes.size(),
+                   Built.FirstKernel, Built.KernelCount);
+  Out << "};\n";
+}
+
+void writeModule(raw_ostream &Out, const Unit &Described) {
+  Out << "namespace sycl::detail::unit {\n"
+         "[[gnu::visibility(\"hidden\")]] extern const char library __asm__(\"__dso_handle\");\n";
+  writeMarkers(Out, Described);
+  Out << "namespace {\nextern falx_module_record record;\n";
+  writeKernels(Out, Described.Kernels);
+  writeImages(Out, Described.Images);
+  Out << formatv("\nfalx_module_record record = {{{0}, {1}, {{}, {2}, images, {3}, {4}, "
+                 "&library};\n",
+                 int(FALX_RECORD_VERSION), Described.Kernels.size(),
+                 Described.Kernels.empty() ? "nullptr" : "kernels", Described.Images.size(),
+                 literal(Described.Source))
+      // 101 is the first priority open to programs, so global objects can run kernels.
+      << "[[gnu::constructor(101)]] void enter() { falx_register_module(&record); }\n"
+         "[[gnu::destructor(101)]] void leave() { falx_unregister_module(&record); }\n"
+         "} // namespace\n} // namespace sycl::detail::unit\n\n";
+}
+
+void writeTables(raw_ostream &Out, const Unit &Described) {
+  Out << "namespace sycl::detail {\nnamespace {\n";
+  for (auto [Index, K] : enumerate(Described.Kernels))
+    Out << formatv("template <> constexpr const falx_kernel_record *record_of<{0}> = "
+                   "unit::kernels + {1};\n",
+                   typeFor(K.Lookup), Index);
+  for (const TypeName &Named : Described.Names)
+    Out << formatv("template <> constexpr const char *name_of<{0}> = {1};\n", typeFor(Named.Lookup),
+                   literal(Named.Name));
+  Out << "} // namespace\n} // namespace sycl::detail\n";
+}
+
+} // namespace
+
+std::string write(const Unit &Described) {
+  std::string Text;
+  raw_string_ostream Out(Text);
+  Out << "// Falx " FALX_VERSION " made this integration header for " << literal(Described.Source)
+      << "\n\n";
+  for (const std::string &Declaration : Described.Declarations)
+    Out << Declaration << '\n';
+  if (!Described.Images.empty())
+    writeModule(Out, Described);
+  writeTables(Out, Described);
+  return Text;
+}
+
+} // namespace falx::header

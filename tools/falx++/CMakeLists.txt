@@ -1,0 +1,7 @@
+add_executable(falx++ Flags.cpp Main.cpp)
+target_compile_definitions(falx++ PRIVATE FALX_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
+# It starts for every compile and link, and loading libstdc++ would be most of its time.
+target_link_options(falx++ PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+# ccache knows a compiler by this file's date, which must therefore follow the plugin's.
+set_property(TARGET falx++ PROPERTY LINK_DEPENDS $<TARGET_FILE:falx-plugin>)
+add_dependencies(falx++ falx-plugin falx)

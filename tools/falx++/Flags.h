@@ -1,0 +1,14 @@
+// The flags that falx++ has and Clang has not. docs/flags.md lists them.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace falx::driver {
+
+/// Appends to `Command` what Clang needs for the arguments of falx++. Throws
+/// std::invalid_argument for one that Falx cannot honour.
+void translate(const std::vector<std::string_view> &Given, std::vector<std::string> &Command);
+
+} // namespace falx::driver
