@@ -119,7 +119,7 @@ private:
       Made.setKind(Kind);
       Made.setLocation(After.getLocation());
       if (Kind == tok::string_literal)
-        Lexer.CreateString(('"' + Name->getName() + Twine('"')).str(), Made, After.getLocation(),
+        Lexer.CreateString('"' + Name->getName().str() + '"', Made, After.getLocation(),
                            After.getLocation());
     }
     Lexer.EnterTokenStream(std::move(Tokens), Kinds.size(), /*DisableMacroExpansion=*/true,

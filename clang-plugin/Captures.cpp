@@ -5,6 +5,7 @@
 #include "clang-plugin/TypeFeatures.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
 
 using namespace clang;

@@ -3,6 +3,7 @@
 
 #include "clang-plugin/Findings.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/thread.h"
 
 namespace clang {
