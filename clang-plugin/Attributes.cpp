@@ -19,10 +19,17 @@ namespace {
 
 constexpr auto Standard = AttributeCommonInfo::AS_CXX11;
 constexpr ParsedAttrInfo::Spelling KernelSpellings[] = {
-    {Standard, "sycl::reqd_work_group_size"}, {Standard, "sycl::reqd_sub_group_size"},
-    {Standard, "intel::reqd_sub_group_size"}, {Standard, "sycl::device_has"},
-    {Standard, "sycl::work_group_size_hint"}, {Standard, "sycl::vec_type_hint"},
+    {Standard, "sycl::reqd_work_group_size"},
+    {Standard, "sycl::reqd_sub_group_size"},
+    {Standard, "intel::reqd_sub_group_size"},
+    {Standard, "sycl::device_has"},
+    // Clang skips an attribute's arguments unless it knows the name without its scope.
+    {Standard, "reqd_work_group_size"},
+    {Standard, "reqd_sub_group_size"},
+    {Standard, "device_has"},
 };
+constexpr ParsedAttrInfo::Spelling HintSpellings[] = {{Standard, "sycl::work_group_size_hint"},
+                                                      {Standard, "sycl::vec_type_hint"}};
 constexpr ParsedAttrInfo::Spelling ExternalSpelling[] = {
     {AttributeCommonInfo::AS_GNU, "falx_external"}};
 constexpr StringRef External = "falx_external";
@@ -59,6 +66,12 @@ struct KernelAttribute : ParsedAttrInfo {
   }
 };
 
+struct HintAttribute : ParsedAttrInfo {
+  HintAttribute() : ParsedAttrInfo(AttributeCommonInfo::IgnoredAttribute) {
+    Spellings = HintSpellings;
+  }
+};
+
 struct ExternalAttribute : ParsedAttrInfo {
   ExternalAttribute() { Spellings = ExternalSpelling; }
 
@@ -69,6 +82,7 @@ struct ExternalAttribute : ParsedAttrInfo {
 };
 
 const ParsedAttrInfoRegistry::Add<KernelAttribute> AddKernel("falx-kernel", "");
+const ParsedAttrInfoRegistry::Add<HintAttribute> AddHint("falx-hint", "");
 const ParsedAttrInfoRegistry::Add<ExternalAttribute> AddExternal("falx-external", "");
 
 /// Turns `sycl::name(arguments)` into `sycl::name("name", arguments)` as it is read.
@@ -79,11 +93,6 @@ public:
   void operator()(const Token &Next) {
     if (Next.is(tok::l_paren) && Scope && Name && isKernelAttribute())
       insertAfter(Next);
-    else if (OpenParentheses && Next.is(tok::l_paren))
-      ++OpenParentheses;
-    else if (OpenParentheses && Next.is(tok::r_paren) && --OpenParentheses == 1)
-      insert({tok::r_paren}, Next);
-
     const IdentifierInfo *Word = Next.is(tok::identifier) ? Next.getIdentifierInfo() : nullptr;
     if (Next.is(tok::coloncolon))
       Scope = Name;
@@ -101,36 +110,22 @@ private:
   }
 
   void insertAfter(const Token &Opening) {
-    const char *Text = Lexer.getSourceManager().getCharacterData(Opening.getLocation());
-    if (StringRef(Text + 1, strnlen(Text + 1, 80)).ltrim().starts_with(')'))
-      return insert({tok::string_literal}, Opening);
-    if (Name->getName() != "vec_type_hint")
-      return insert({tok::string_literal, tok::comma}, Opening);
-    // Its argument is a type, and arguments must be expressions.
-    OpenParentheses = 1;
-    insert({tok::string_literal, tok::comma, tok::kw_sizeof, tok::l_paren}, Opening);
-  }
+    const SourceLocation Place = Opening.getLocation();
+    auto Tokens = std::make_unique<Token[]>(2);
+    Tokens[0].setKind(tok::string_literal);
+    Lexer.CreateString('"' + Name->getName().str() + '"', Tokens[0], Place, Place);
+    Tokens[1].setKind(tok::comma);
+    Tokens[1].setLocation(Place);
 
-  void insert(ArrayRef<tok::TokenKind> Kinds, const Token &After) {
-    auto Tokens = std::make_unique<Token[]>(Kinds.size());
-    for (auto [Index, Kind] : llvm::enumerate(Kinds)) {
-      Token &Made = Tokens[Index];
-      Made.startToken();
-      Made.setKind(Kind);
-      Made.setLocation(After.getLocation());
-      if (Kind == tok::string_literal)
-        Lexer.CreateString('"' + Name->getName().str() + '"', Made, After.getLocation(),
-                           After.getLocation());
-    }
-    Lexer.EnterTokenStream(std::move(Tokens), Kinds.size(), /*DisableMacroExpansion=*/true,
+    const char *Rest = Lexer.getSourceManager().getCharacterData(Place) + 1;
+    const bool HasArguments = Rest[std::strspn(Rest, " \t\r\n")] != ')';
+    Lexer.EnterTokenStream(std::move(Tokens), 1 + HasArguments, /*DisableMacroExpansion=*/true,
                            /*IsReinject=*/false);
   }
 
   Preprocessor &Lexer;
   /// Set while the last tokens are `Scope::Name`.
   const IdentifierInfo *Scope = nullptr, *Name = nullptr;
-  /// Within vec_type_hint, counting its own.
-  unsigned OpenParentheses = 0;
 };
 
 } // namespace

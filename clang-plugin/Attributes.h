@@ -23,8 +23,8 @@ void adoptKernelAttributes(const clang::CXXRecordDecl &Class);
 
 /// The arguments of the attribute `Name`, if the function has it. One that is no constant
 /// integer is reported.
-std::optional<llvm::SmallVector<std::int64_t, 3>> kernelAttribute(const clang::FunctionDecl &Function,
-                                                                  llvm::StringRef Name);
+std::optional<llvm::SmallVector<std::int64_t, 3>>
+kernelAttribute(const clang::FunctionDecl &Function, llvm::StringRef Name);
 
 bool isSyclExternal(const clang::FunctionDecl &Function);
 

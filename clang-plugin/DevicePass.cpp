@@ -14,11 +14,11 @@ using namespace clang;
 namespace falx::plugin {
 namespace {
 
-constexpr const char *DeviceFlags[] = {
-    "-triple", "amdgcn-amd-amdhsa", "-fsycl-is-device", "-x", "c++", "-O2", "-w", "-disable-free",
-    "-discard-value-names", "-fno-caret-diagnostics",
-    // ROCm before 6.3 loads no later version.
-    "-mcode-object-version=5"};
+constexpr const char *DeviceFlags[] = {"-triple", "amdgcn-amd-amdhsa", "-fsycl-is-device", "-x",
+                                       "c++", "-O2", "-w", "-disable-free", "-discard-value-names",
+                                       "-fno-caret-diagnostics",
+                                       // ROCm before 6.3 loads no later version.
+                                       "-mcode-object-version=5"};
 
 void copyLanguage(const CompilerInvocation &Host, CompilerInvocation &Device) {
   LangOptions &Language = Device.getLangOpts() = Host.getLangOpts();
@@ -74,7 +74,7 @@ FrontendInputFile inputOf(const CompilerInstance &Host) {
   return {Sources.getBufferOrFake(Sources.getMainFileID()), Input.getKind()};
 }
 
-std::shared_ptr<CompilerInvocation> makeInvocation(CompilerInstance &Host) {
+std::shared_ptr<CompilerInvocation> makeInvocation(CompilerInstance &Host, bool Checked) {
   auto Device = std::make_shared<CompilerInvocation>();
   CompilerInvocation::CreateFromArgs(*Device, DeviceFlags, Host.getDiagnostics());
   copyLanguage(Host.getInvocation(), *Device);
@@ -88,6 +88,10 @@ std::shared_ptr<CompilerInvocation> makeInvocation(CompilerInstance &Host) {
   Frontend.AuxTargetCPU = Machine.CPU;
   Frontend.AuxTargetFeatures = Machine.FeaturesAsWritten;
   Frontend.Inputs = {inputOf(Host)};
+  // The checked mode names lines.
+  CodeGenOptions &Generation = Device->getCodeGenOpts();
+  if (Checked && !Generation.hasReducedDebugInfo())
+    Generation.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
   Device->getDiagnosticOpts().ErrorLimit = Host.getDiagnosticOpts().ErrorLimit;
   // Warnings that are errors by default may have been turned off.
   Device->getDiagnosticOpts().Warnings = Host.getDiagnosticOpts().Warnings;
@@ -110,10 +114,10 @@ struct FileRecorder : DependencyCollector {
 
 } // namespace
 
-DevicePass::DevicePass(CompilerInstance &Host, std::unique_ptr<FrontendAction> Action)
+DevicePass::DevicePass(CompilerInstance &Host, bool Checked, std::unique_ptr<FrontendAction> Action)
     : Host(Host), Action(std::move(Action)) {
   Worker = llvm::thread(std::optional<unsigned>(DesiredStackSize),
-                        [this, Invocation = makeInvocation(Host)] { run(Invocation); });
+                        [this, Invocation = makeInvocation(Host, Checked)] { run(Invocation); });
 }
 
 DevicePass::~DevicePass() {

@@ -17,7 +17,8 @@ namespace falx::plugin {
 /// It has a thread of its own, and shares nothing with the host pass once it is made.
 class DevicePass {
 public:
-  DevicePass(clang::CompilerInstance &Host, std::unique_ptr<clang::FrontendAction> Action);
+  DevicePass(clang::CompilerInstance &Host, bool Checked,
+             std::unique_ptr<clang::FrontendAction> Action);
   ~DevicePass();
 
   /// Waits for the action to end. The first call also tells the host's dependency file (-MD) of

@@ -41,8 +41,8 @@ Error saveImage(const Options &Given, const header::Unit &Described, const Job &
       Done.FirstKernel ? std::to_string(Done.FirstKernel / KernelsPerImage) + '.' : "";
   if (For.Triple == format::NvidiaTriple)
     return save(Given, Described, Part + For.Arch + ".ptx", Payload.rtrim('\0'));
-  return save(Given, Described, Part + For.Arch + (For.Triple == format::CpuTriple ? ".so" : ".hsaco"),
-              Payload);
+  return save(Given, Described,
+              Part + For.Arch + (For.Triple == format::CpuTriple ? ".so" : ".hsaco"), Payload);
 }
 
 } // namespace

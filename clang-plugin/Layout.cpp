@@ -66,7 +66,8 @@ public:
         return addCaptures(*Inner, Prefix, Offset + At);
       const std::string Name = Prefix + sourceOf(*Field).Name;
       Out.Captures.push_back(
-          {Name, Type.getCanonicalType().getUnqualifiedType().getAsString(Context.getPrintingPolicy()),
+          {Name,
+           Type.getCanonicalType().getUnqualifiedType().getAsString(Context.getPrintingPolicy()),
            Offset + At, uint64_t(Context.getTypeSizeInChars(Type).getQuantity())});
       if (Inner && !Context.getSourceManager().isInSystemHeader(Inner->getLocation()))
         addCaptures(*Inner, Name + '.', Offset + At);

@@ -77,7 +77,7 @@ private:
       return;
     const SourceManager &Sources = Host.getSourceManager();
     Described.Source = Sources.getBufferName(Sources.getLocForStartOfFile(Sources.getMainFileID()));
-    Device.emplace(Host, makeDeviceAction(Given, Described));
+    Device.emplace(Host, Given.Checked, makeDeviceAction(Given, Described));
   }
 
   void integrate(SourceLocation Place) {

@@ -207,11 +207,11 @@ private:
     const bool HasState = !Class || !Class->hasDefinition() || !Class->isEmpty();
     const VarDecl *Initialized = Variable.getInitializingDeclaration();
     const auto Reject = [&](StringRef Cause, StringRef Remedy) {
-      Found.Problems.push_back({("a kernel cannot use '" + Variable.getName() + "', a " +
-                                 (Variable.isStaticLocal() ? "static" : "global") + " variable " +
-                                 Cause + "; " + Remedy)
-                                    .str(),
-                                Place});
+      Found.Problems.push_back(
+          {("a kernel cannot use '" + Variable.getName() + "', a " +
+            (Variable.isStaticLocal() ? "static" : "global") + " variable " + Cause + "; " + Remedy)
+               .str(),
+           Place});
     };
     if (HasState && (!Type.isConstQualified() ||
                      (Class && Class->hasDefinition() && Class->hasMutableFields())))

@@ -78,9 +78,8 @@ void writeKernels(raw_ostream &Out, ArrayRef<Kernel> Kernels) {
     Out << formatv("    {{{0}, &record, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {{{8}}, {9:x}u, "
                    "{10:x}u},\n",
                    literal(K.Name), K.Slots.empty() ? "nullptr" : "slots_" + utostr(Index),
-                   K.Slots.size(), K.ArgumentSize, KernelKinds[K.Kind], K.Dimensions,
-                   K.IsFileLocal, K.SubGroupSize, iterator_range(K.GroupSize), K.Aspects,
-                   K.BodyHash);
+                   K.Slots.size(), K.ArgumentSize, KernelKinds[K.Kind], K.Dimensions, K.IsFileLocal,
+                   K.SubGroupSize, iterator_range(K.GroupSize), K.Aspects, K.BodyHash);
   Out << "};\n";
 }
 

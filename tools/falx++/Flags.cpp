@@ -64,6 +64,8 @@ private:
   void addFlag(string_view Flag) {
     OnlyPreprocesses |= Flag == "-E" || Flag == "-M" || Flag == "-MM";
     HasHostCompiler |= Flag.starts_with("-fsycl-host-compiler=");
+    if (Flag == "--falx-check")
+      addQuietly({"-D__FALX_CHECK__"});
     if (consume(Flag, "--falx-"))
       addOption("", Flag);
     else if (consume(Flag, "--offload-arch=") || consume(Flag, "--cuda-gpu-arch="))
@@ -82,8 +84,8 @@ private:
       if (consume(Name, "amd_gpu_") || consume(Name, "nvidia_gpu_"))
         addOption("offload-arch=", Name);
       // The kernel IR and the CPU image, which every object has, serve these.
-      else if (!Name.starts_with("spir64") && Name != "native_cpu" &&
-               Name != "amdgcn-amd-amdhsa" && Name != "nvptx64-nvidia-cuda")
+      else if (!Name.starts_with("spir64") && Name != "native_cpu" && Name != "amdgcn-amd-amdhsa" &&
+               Name != "nvptx64-nvidia-cuda")
         throw std::invalid_argument(
             "unknown target '" + Target +
             "' in -fsycl-targets; the known ones are amd_gpu_ARCH (as amd_gpu_gfx942), "

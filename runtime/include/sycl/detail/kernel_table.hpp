@@ -1,5 +1,6 @@
 // Defines what kernel_entry.hpp declares: entries in the device pass, and in the host pass the
-// tables that the integration header fills. Unit tests define FALX_KERNEL_TABLE and bring their own.
+// tables that the integration header fills. Unit tests define FALX_KERNEL_TABLE and bring their
+// own.
 #ifndef FALX_KERNEL_TABLE
 #define FALX_KERNEL_TABLE
 

@@ -1,0 +1,63 @@
+// Kernel attributes, in each place where one may stand.
+// RUN: %falx -O1 -std=c++23 %s -o %t && %t
+#include "check.hpp"
+
+#include <sycl/sycl.hpp>
+
+template <int Size> struct before {
+  [[sycl::reqd_work_group_size(Size, 2)]] void operator()(sycl::nd_item<2>) const {}
+};
+
+template <int Size> struct after {
+  void operator()(sycl::nd_item<2>) const [[sycl::reqd_work_group_size(Size, 2)]] {}
+};
+
+struct derived : before<3> {};
+
+struct hinted {
+  [[sycl::work_group_size_hint(4), sycl::vec_type_hint(sycl::vec<int, 4>), sycl::device_has()]] void
+  operator()(sycl::nd_item<2>) const {}
+};
+
+template <typename Kernel> bool runs(sycl::queue &queue, sycl::range<2> group, Kernel kernel) {
+  try {
+    queue.parallel_for(sycl::nd_range<2>(group, group), kernel).wait();
+    return true;
+  } catch (const sycl::exception &error) {
+    EXPECT(error.code() == sycl::errc::nd_range ||
+           error.code() == sycl::errc::kernel_not_supported);
+    return false;
+  }
+}
+
+template <typename Kernel> void expect_rows(sycl::queue &queue, std::size_t rows, Kernel kernel) {
+  EXPECT(runs(queue, {rows, 2}, kernel));
+  EXPECT(!runs(queue, {rows + 1, 2}, kernel));
+}
+
+template <int Size> void expect_of_lambdas(sycl::queue &queue) {
+  expect_rows(queue, Size, [](sycl::nd_item<2>) [[sycl::reqd_work_group_size(Size, 2)]] {});
+  expect_rows(queue, Size, [](auto) [[sycl::reqd_work_group_size(Size, 2)]] {});
+#if __cplusplus > 202002L
+  expect_rows(queue, Size, [] [[sycl::reqd_work_group_size(Size, 2)]] (sycl::nd_item<2>) {});
+#endif
+}
+
+namespace own {
+static int device_has(int number) { return number + 1; }
+} // namespace own
+
+int main() {
+  sycl::queue queue;
+  expect_rows(queue, 4, before<4>());
+  expect_rows(queue, 5, after<5>());
+  expect_rows(queue, 3, derived());
+  expect_of_lambdas<6>(queue);
+  expect_of_lambdas<7>(queue);
+
+  EXPECT(runs(queue, {2, 2}, hinted()));
+  EXPECT(runs(queue, {2, 2}, [](auto) [[sycl::device_has(sycl::aspect::fp64)]] {}));
+  EXPECT(!runs(queue, {2, 2}, [](auto) [[sycl::device_has(sycl::aspect::accelerator)]] {}));
+  EXPECT(!runs(queue, {2, 2}, [](auto) [[intel::reqd_sub_group_size(3)]] {}));
+  EXPECT(own::device_has(1) == 2);
+}
