@@ -20,6 +20,9 @@ constexpr StringLiteral VectorFunctions[] = {
     "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
     "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
 
+/// libmvec allows itself 4 ulp. In these functions of float it passes SYCL's bounds of 2 or 3.
+constexpr StringLiteral TooRoughInFloat[] = {"cbrt", "exp10", "log", "log10", "log1p"};
+
 /// "exp" for expf, exp and llvm.exp. Empty if this is no function of float or double.
 StringRef functionName(const CallInst &Call) {
   const Function *Callee = Call.getCalledFunction();
@@ -136,6 +139,40 @@ Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments, Isa 
                   [&](ArrayRef<Value *> Parts) { return B.CreateCall(Callee, Parts); });
 }
 
+Value *callInDouble(Builder &B, StringRef Name, Value *X, Isa Level) {
+  Value *Wide = B.CreateFPExt(X, X->getType()->getWithNewType(B.getDoubleTy()));
+  return B.CreateFPTrunc(callLibrary(B, Name, Wide, Level), X->getType());
+}
+
+/// libmvec's exp of a double reaches 3.1 ulp and its exp10 1.1, so this uses e^x = 10^t e^d.
+/// t falls short of x / ln 10, so 10^t overflows only if e^x does. Its 33 bits make t * High exact.
+Value *expByExp10(Builder &B, Value *X, Isa Level) {
+  constexpr double High = 0x1.26bb0p+1, Low = 0x1.bbb5551582dd5p-19, Limit = 800;
+  auto *Ty = cast<VectorType>(X->getType());
+  const auto Number = [&](double N) { return ConstantFP::get(Ty, N); };
+  X = B.CreateSelect(B.CreateFCmpOGT(X, Number(Limit)), Number(Limit), X);
+  X = B.CreateSelect(B.CreateFCmpOLT(X, Number(-Limit)), Number(-Limit), X);
+  Value *Bits = B.CreateBitCast(B.CreateFMul(X, Number(0.4342944819)), VectorType::getInteger(Ty));
+  Value *T = B.CreateBitCast(B.CreateAnd(Bits, ~uint64_t{0} << 20), Ty);
+  const auto MulAdd = [&](Value *First, Value *Second, Value *Addend) {
+    return B.CreateIntrinsic(Intrinsic::fmuladd, Ty, {First, Second, Addend});
+  };
+  Value *D = MulAdd(T, Number(-Low), MulAdd(T, Number(-High), X));
+  Value *Power = callLibrary(B, "exp10", T, Level);
+  return MulAdd(Power, MulAdd(B.CreateFMul(D, Number(0.5)), D, D), Power);
+}
+
+Value *callWithinBounds(Builder &B, const CallInst &Call, ArrayRef<Value *> Arguments, Isa Level) {
+  const StringRef Name = functionName(Call);
+  if (!Call.hasApproxFunc()) {
+    if (Call.getType()->isFloatTy() && is_contained(TooRoughInFloat, Name))
+      return callInDouble(B, Name, Arguments[0], Level);
+    if (Call.getType()->isDoubleTy() && Name == "exp")
+      return expByExp10(B, Arguments[0], Level);
+  }
+  return callLibrary(B, Name, Arguments, Level);
+}
+
 } // namespace
 
 void normaliseMath(Function &F) {
@@ -173,7 +210,7 @@ Value *emitVectorMath(Builder &B, const CallInst &Call, ArrayRef<Value *> Argume
     for (Value *&Argument : Tame)
       Argument = B.CreateSelect(Mask, Argument, ConstantFP::get(Argument->getType(), 0.5));
   if (!isRsqrt(Call))
-    return callLibrary(B, functionName(Call), Tame, Level);
+    return callWithinBounds(B, Call, Tame, Level);
   if (Level < Isa::Avx2 || !Call.getType()->isFloatTy())
     return exactRsqrt(B, Tame[0]);
   return refinedRsqrt(B, B.CreateFreeze(Tame[0]), Level);
