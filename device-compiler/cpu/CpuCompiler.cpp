@@ -71,6 +71,15 @@ void setAttributes(Function &F, StringRef Processor, Isa Level) {
   F.setDoesNotThrow();
 }
 
+/// Code built for a GPU takes every function to be in its own image, but libm's are not.
+void expectImports(Module &M) {
+  for (Function &F : M)
+    if (F.isDeclaration()) {
+      F.setVisibility(GlobalValue::DefaultVisibility);
+      F.setDSOLocal(false);
+    }
+}
+
 Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Level) {
   if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
     K.Facts.SubGroupSize =
@@ -113,6 +122,7 @@ public:
     if (!Machine)
       return Machine.takeError();
     retarget(Work, **Machine, [](unsigned) { return 0U; });
+    expectImports(Work.M);
     for (Kernel &K : Work.Kernels)
       if (Error Problem = compileKernel(K, Work, **Machine, Level))
         return Problem;
