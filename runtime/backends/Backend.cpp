@@ -2,6 +2,7 @@
 
 #include "runtime/backends/cpu/CpuBackend.h"
 #include "runtime/backends/gpu/GpuBackend.h"
+#include "runtime/backends/offload/OffloadDriver.h"
 
 namespace falx {
 
@@ -30,6 +31,8 @@ Result<std::unique_ptr<Backend>> openBackend(falx_backend Kind) {
     return gpu::open(gpu::openHip());
   case FALX_BACKEND_CUDA:
     return gpu::open(gpu::openCuda());
+  case FALX_BACKEND_OFFLOAD:
+    return gpu::open(offload::openDriver());
   default:
     return Status(FALX_ERRC_PLATFORM, "this build of Falx has no such back end");
   }

@@ -18,6 +18,8 @@ struct DriverFacts {
   std::string Name, Vendor, Version;
   unsigned DeviceCount = 0;
   bool CapturesGraphs = false;
+  /// Driver::fill needs an address and a length that are multiples of this.
+  std::size_t FillUnit = 1;
 };
 
 struct DeviceDescription {

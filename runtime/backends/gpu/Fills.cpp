@@ -42,7 +42,8 @@ Status addFill(Driver &Api, Handle Stream, Uploads &Staging, Fill Work) {
     return Reached;
   }
   const std::optional<std::size_t> Period = nativePatternBytes(Work);
-  if (!Period)
+  const std::uintptr_t Start = reinterpret_cast<std::uintptr_t>(Work.To.Address);
+  if (!Period || (Start | Work.Bytes) % Api.facts().FillUnit != 0)
     return fillByDoubling(Api, Stream, Staging, Work);
   Work.Pattern = Work.Pattern.first(*Period);
   return Api.fill(Stream, Work);

@@ -1,0 +1,10 @@
+// LLVM's offload runtime, as a third driver under the GPU back end. docs/offload.md has its limits.
+#pragma once
+
+#include "runtime/backends/gpu/Driver.h"
+
+namespace falx::offload {
+
+gpu::OpenedDriver openDriver();
+
+} // namespace falx::offload
