@@ -97,12 +97,14 @@ private:
     const SourceLocation Place = Function.getLocation();
     TemplateArgumentListInfo Arguments(Place, Place);
     Arguments.addArgument({TemplateArgument(Type), Context.getTrivialTypeSourceInfo(Type, Place)});
-    auto *Answer = cast_or_null<VarDecl>(
-        Semantics.CheckVarTemplateId(Trait, Place, Place, Arguments, /*SetWrittenArgs=*/false)
+    auto *Answer = cast_or_null<VarTemplateSpecializationDecl>(
+        Semantics.CheckVarTemplateId(Trait, Place, Place, Arguments, /*SetWrittenArgs=*/true)
             .get());
     if (!Answer)
       return false;
-    Semantics.InstantiateVariableDefinition(Place, Answer);
+    if (Answer->getSpecializationKind() == TSK_Undeclared)
+      Answer->setTemplateSpecializationKind(TSK_ImplicitInstantiation, Place);
+    Semantics.MarkVariableReferenced(Place, Answer);
     const APValue *Value = Answer->hasInit() ? Answer->evaluateValue() : nullptr;
     return Value && Value->getInt().getBoolValue();
   }

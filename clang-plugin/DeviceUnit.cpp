@@ -6,6 +6,7 @@
 #include "clang-plugin/Findings.h"
 #include "clang-plugin/Images.h"
 #include "clang-plugin/Language.h"
+#include "clang-plugin/Spelling.h"
 #include "device-compiler/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -60,7 +61,10 @@ public:
   void HandleTranslationUnit(ASTContext &) override {
     if (hasFailed())
       return;
-    describeKernels(Compiler.getSema(), findKernels(Context), Calls, Features, fileHash(), Out);
+    const std::vector<KernelDecl> Kernels = findKernels(Context);
+    describeKernels(Compiler.getSema(), Kernels, Calls, Features, fileHash(), Out);
+    if (!Given.HostCompiler.empty())
+      spellKernelNames(Kernels, Out);
     // Each file that calls an inline function has its own copy.
     Exports.remove_if([&](const FunctionDecl *Function) {
       return isDiscardableGVALinkage(Context.GetGVALinkageForFunction(Function));

@@ -19,7 +19,8 @@ unsigned positionNumber(SourceLocation Place, const SourceManager &Sources) {
   for (;; Place = Sources.getImmediateExpansionRange(Place).getBegin()) {
     // Offsets into predefined macros and pasted tokens differ between the passes.
     const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);
-    Number = Number * 8191 + (Sources.getFileEntryRefForID(File) ? Offset : 0);
+    const bool IsSource = File == Sources.getMainFileID() || Sources.getFileEntryRefForID(File);
+    Number = Number * 8191 + (IsSource ? Offset : 0);
     if (Place.isFileID())
       return (Number & 0x3fffffff) + 1;
   }

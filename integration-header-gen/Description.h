@@ -46,6 +46,8 @@ struct Kernel {
   std::uint64_t BodyHash = 0;
   std::vector<falx_slot_record> Slots;
   std::vector<Capture> Captures;
+  /// Whether another host compiler must check that it captures in the same order.
+  bool IsLambda = false;
 };
 
 /// What the runtime calls a kernel name or a specialization constant.

@@ -114,6 +114,17 @@ void writeModule(raw_ostream &Out, const Unit &Described) {
          "} // namespace\n} // namespace sycl::detail::unit\n\n";
 }
 
+/// GCC names the member for a capture after the variable. It numbers those of a pack.
+void writeCaptureCheck(raw_ostream &Out, const Kernel &K) {
+  Out << formatv("template <typename F> constexpr bool captures_match<{0}, F> = true",
+                 typeFor(K.Lookup));
+  for (const Capture &Part : K.Captures)
+    if (Part.Name.find('.') == std::string::npos &&
+        count_if(K.Captures, [&](const Capture &Other) { return Other.Name == Part.Name; }) == 1)
+      Out << formatv("\n    && __builtin_offsetof(F, __{0}) == {1}", Part.Name, Part.Offset);
+  Out << ";\n";
+}
+
 void writeTables(raw_ostream &Out, const Unit &Described) {
   Out << "namespace sycl::detail {\nnamespace {\n";
   for (auto [Index, K] : enumerate(Described.Kernels))
@@ -123,6 +134,13 @@ void writeTables(raw_ostream &Out, const Unit &Described) {
   for (const TypeName &Named : Described.Names)
     Out << formatv("template <> constexpr const char *name_of<{0}> = {1};\n", typeFor(Named.Lookup),
                    literal(Named.Name));
+  if (any_of(Described.Kernels, [](const Kernel &K) { return K.IsLambda; })) {
+    Out << "#ifndef __clang__\n#pragma GCC system_header\n";
+    for (const Kernel &K : Described.Kernels)
+      if (K.IsLambda)
+        writeCaptureCheck(Out, K);
+    Out << "#endif\n";
+  }
   Out << "} // namespace\n} // namespace sycl::detail\n";
 }
 

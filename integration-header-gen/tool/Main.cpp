@@ -43,6 +43,7 @@ static bool fromJSON(const json::Value &Given, Kernel &Out, json::Path Where) {
       !Object.mapOptional("sub_group_size", Out.SubGroupSize) ||
       !Object.mapOptional("group_size", GroupSize) || !Object.mapOptional("aspects", Out.Aspects) ||
       !Object.mapOptional("body_hash", Out.BodyHash) || !Object.mapOptional("slots", Out.Slots) ||
+      !Object.mapOptional("is_lambda", Out.IsLambda) ||
       !Object.mapOptional("captures", Out.Captures))
     return false;
   if (Kind > FALX_KERNEL_ND_RANGE || GroupSize.size() > Out.GroupSize.size()) {

@@ -1,6 +1,7 @@
 #include "tools/falx++/Flags.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <sstream>
 #include <stdexcept>
 
@@ -37,11 +38,48 @@ std::vector<std::string> split(string_view Text, char Separator) {
   return Parts;
 }
 
+/// The flags that another host compiler needs too, in one quoted list.
+std::string sharedFlags(const std::vector<string_view> &Given, const std::string &Headers) {
+  constexpr string_view WithValue[] = {"-D",      "-U",         "-I",      "-isystem",
+                                       "-iquote", "-idirafter", "-include"};
+  constexpr string_view Prefixes[] = {"-std=", "-O", "-march=", "-fvisibility"};
+  constexpr string_view Whole[] = {"-g", "-fPIC", "-fpic", "-pthread", "-S", "-fsyntax-only"};
+  std::ostringstream List;
+  List << "-std=gnu++17 -isystem " << std::quoted(Headers);
+  bool IsValue = false;
+  for (const string_view Flag : Given) {
+    const auto Starts = [&](string_view Prefix) { return Flag.starts_with(Prefix); };
+    if (IsValue || std::ranges::any_of(WithValue, Starts) ||
+        std::ranges::any_of(Prefixes, Starts) || std::ranges::count(Whole, Flag))
+      List << ' ' << std::quoted(Flag);
+    IsValue = std::ranges::count(WithValue, Flag);
+  }
+  return List.str();
+}
+
+bool precompilesHeader(const std::vector<string_view> &Given) {
+  string_view Previous;
+  for (const string_view Word : Given) {
+    const bool IsInput = !Word.starts_with('-') && !Previous.starts_with("-i") &&
+                         !Previous.starts_with("-X") && !Previous.starts_with("-M");
+    if (Word.ends_with("c++-header") ||
+        (IsInput && (Word.ends_with(".hpp") || Word.ends_with(".h"))))
+      return true;
+    Previous = Word;
+  }
+  return false;
+}
+
 class Translator {
 public:
   explicit Translator(std::vector<std::string> &Command) : Command(Command) {}
 
-  void run(const std::vector<string_view> &Given) {
+  void run(const std::vector<string_view> &Given, const std::string &Headers) {
+    const bool HasHostCompiler = std::ranges::any_of(
+        Given, [](string_view Flag) { return Flag.starts_with("-fsycl-host-compiler="); });
+    // These come first, so that -fsycl-host-compiler-options overrides them.
+    if (HasHostCompiler)
+      addOption("host-compiler-options=", sharedFlags(Given, Headers));
     for (auto Next = Given.begin(); Next != Given.end(); ++Next) {
       const string_view Name = Next->substr(0, Next->find('='));
       const bool TakesNext = Name == "-Xsycl-target-backend" || *Next == "--offload-arch";
@@ -54,16 +92,28 @@ public:
       else if (std::ranges::find(Implied, Name) == std::end(Implied))
         addFlag(*Next);
     }
-    // Clang runs no plugin beside these actions, so the plugin has its own.
-    if (OnlyPreprocesses || HasHostCompiler)
-      addQuietly({"-Xclang", "-plugin", "-Xclang",
-                  OnlyPreprocesses ? "falx-preprocess" : "falx-host-compiler"});
+    chooseAction(Given, HasHostCompiler);
+    // Otherwise the runtime library would count as an input to link.
+    if (precompilesHeader(Given))
+      addQuietly({"-c"});
   }
 
 private:
+  /// Clang runs no plugin beside its preprocessor, so the plugin has actions of its own.
+  void chooseAction(const std::vector<string_view> &Given, bool HasHostCompiler) {
+    const auto Has = [&](string_view Flag) { return std::ranges::count(Given, Flag) != 0; };
+    const auto Choose = [&](const char *Action) {
+      addQuietly({"-Xclang", "-plugin", "-Xclang", Action});
+    };
+    if (Has("-M") || Has("-MM"))
+      Choose("falx-dependencies");
+    else if (Has("-E") && !Has("-dM"))
+      Choose("falx-preprocess");
+    else if (HasHostCompiler && !Has("-E"))
+      Choose("falx-host-compiler");
+  }
+
   void addFlag(string_view Flag) {
-    OnlyPreprocesses |= Flag == "-E" || Flag == "-M" || Flag == "-MM";
-    HasHostCompiler |= Flag.starts_with("-fsycl-host-compiler=");
     if (Flag == "--falx-check")
       addQuietly({"-D__FALX_CHECK__"});
     if (consume(Flag, "--falx-"))
@@ -115,14 +165,13 @@ private:
   }
 
   std::vector<std::string> &Command;
-  bool OnlyPreprocesses = false;
-  bool HasHostCompiler = false;
 };
 
 } // namespace
 
-void translate(const std::vector<string_view> &Given, std::vector<std::string> &Command) {
-  Translator(Command).run(Given);
+void translate(const std::vector<string_view> &Given, const std::string &Headers,
+               std::vector<std::string> &Command) {
+  Translator(Command).run(Given, Headers);
 }
 
 } // namespace falx::driver

@@ -7,8 +7,10 @@
 
 namespace falx::driver {
 
-/// Appends to `Command` what Clang needs for the arguments of falx++. Throws
+/// Appends to `Command` what Clang needs for the arguments of falx++. `Headers` is the folder of
+/// sycl/. Throws
 /// std::invalid_argument for one that Falx cannot honour.
-void translate(const std::vector<std::string_view> &Given, std::vector<std::string> &Command);
+void translate(const std::vector<std::string_view> &Given, const std::string &Headers,
+               std::vector<std::string> &Command);
 
 } // namespace falx::driver

@@ -12,7 +12,7 @@ int main(int Count, char **Given) {
       std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   std::vector<std::string> Command{FALX_CLANG, "--config=" + (Prefix / "lib/falx.cfg").string()};
   try {
-    falx::driver::translate({Given + 1, Given + Count}, Command);
+    falx::driver::translate({Given + 1, Given + Count}, Prefix / "include", Command);
   } catch (const std::invalid_argument &Problem) {
     std::fprintf(stderr, "falx++: error: %s\n", Problem.what());
     return 1;

@@ -7,6 +7,8 @@
 #include <sycl/detail/kernel_entry.hpp>
 
 #include <cstdint>
+#include <string>
+#include <typeinfo>
 
 namespace sycl::detail {
 
@@ -29,6 +31,8 @@ namespace {
 template <typename Key> constexpr const falx_kernel_record *record_of = nullptr;
 /// Only for a type of this file alone, whose mangled name another file's type may share.
 template <typename Key> constexpr const char *name_of = nullptr;
+/// Only for GCC: whether its lambda has each capture where Clang's has.
+template <typename Key, typename Lambda> constexpr bool captures_match = true;
 } // namespace
 
 #if defined(__SYCL_DEVICE_ONLY__)
@@ -71,16 +75,19 @@ template <typename Name, typename Body> const falx_kernel_record *kernel_record(
   constexpr const falx_kernel_record *record = record_of<Name>;
   static_assert(record, "the device pass did not see this kernel; submit it outside any #if that "
                         "tests __SYCL_DEVICE_ONLY__ or the compiler");
-  static_assert(!record || record->argument_size == sizeof(Body),
+  static_assert(!record || (record->argument_size == sizeof(Body) &&
+                            captures_match<Name, typename Body::function_type>),
                 "the host compiler lays this kernel's captures out differently from Clang; "
                 "capture explicitly, or use a function object");
   return record;
 }
 
 template <typename Name> const char *stable_name() {
-  static_assert(name_of<Name>, "the device pass did not see this name; use it outside any #if "
-                               "that tests __SYCL_DEVICE_ONLY__ or the compiler");
-  return name_of<Name>;
+  if constexpr (name_of<Name> != nullptr)
+    return name_of<Name>;
+  // A pointer to a type can be named even if the type is incomplete. Its name starts with 'P'.
+  static const auto &mangled = *new std::string("_ZTS" + std::string(typeid(Name *).name() + 1));
+  return mangled.c_str();
 }
 
 #else

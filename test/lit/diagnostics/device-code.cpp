@@ -1,0 +1,83 @@
+// What device code may not do. Each error comes once, at the user's line, with the calls that lead
+// there.
+// RUN: falx++ -fsyntax-only -Xclang -verify %s
+#include <sycl/sycl.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+int counter;
+const int late = std::rand();
+constexpr int table[] = {1, 2, 3};
+
+int even(int n);
+// expected-error@+1 {{cannot call 'even' recursively; rewrite it as a loop}}
+int odd(int n) { return n ? even(n - 1) : 0; }
+int even(int n) { return n ? odd(n - 1) : 1; } // expected-note {{'odd' is called here}}
+
+// expected-error@+1 {{cannot throw an exception; write an error code to memory}}
+template <typename T> void fail(T code) { throw code; }
+template <typename T> void relay(T code) { fail(code); } // expected-note {{'fail' is called here}}
+
+struct shape {
+  virtual int area() const { return 1; }
+};
+struct square final : shape {
+  int area() const override { return 4; }
+};
+struct wide {
+  long double value;
+};
+struct owner {
+  int *data = nullptr;
+  ~owner() { delete data; } // expected-error {{cannot allocate or free memory}}
+};
+
+void rejected(sycl::queue &queue, int *out, shape *any, wide *big) {
+  queue.single_task([=] { *out = even(*out); }); // expected-note {{'even' is called here}}
+  queue.single_task([=] { relay(1); });          // expected-note {{'relay' is called here}}
+  queue.single_task([=] { relay(2.0); });
+  // expected-error@+1 {{cannot allocate or free memory; allocate it on the host}}
+  queue.single_task([=] { *out = *new int(1); });
+  // expected-error@+1 {{cannot call the virtual function 'shape::area'; use a template}}
+  queue.single_task([=] { *out = any->area(); });
+  // expected-error@+1 {{cannot use run-time type information}}
+  queue.single_task([=] { *out = !dynamic_cast<square *>(any); });
+  // expected-error@+1 {{cannot use 'counter', a global variable that is not const; make it constexpr}}
+  queue.single_task([=] { *out = counter; });
+  // expected-error@+1 {{cannot use 'late', a global variable that is initialized at run time}}
+  queue.single_task([=] { *out = late; });
+  // expected-error@+1 {{'wide' contains a 'long double'}}
+  queue.single_task([=] { *out = big + 1 == nullptr; });
+  queue.single_task([=] { owner local; }); // expected-note {{'owner::~owner' is called here}}
+  queue.single_task([=] {
+    static int calls;
+    *out = calls; // expected-error {{cannot use 'calls', a static variable that is not const}}
+  });
+  queue.single_task([=] {
+    long double sum = *out; // expected-error {{devices have no 'long double'; use 'double'}}
+  });
+
+  // Inside a library, the error is at the user's call.
+  // expected-note@*:* 2 {{that happens here, in}}
+  // expected-error@+1 {{recursively}}
+  queue.single_task([=] { std::sort(out, out + 100); });
+  // expected-error@+1 {{cannot allocate or free memory}}
+  queue.single_task([=] { std::vector<int> local(*out); });
+}
+
+constexpr int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
+
+void allowed(sycl::queue &queue, int *out, square *known) {
+  queue.single_task([=] {
+    constexpr int folded = factorial(4);
+    *out = folded + table[*out] + known->area() + int(2.0L * 3) + sizeof(counter);
+    new (out) int(std::optional<int>(1).value());
+    if constexpr (sizeof(int) == 1)
+      throw 1;
+  });
+}
+
+// expected-error@+1 {{cannot use 'counter'}}
+SYCL_EXTERNAL int exported() { return counter; }
