@@ -78,7 +78,7 @@ TEST(ImageReader, ReadsTheFactsOfOlderAndNewerCompilers) {
 
 TEST(KernelName, IsSpelledAsInTheSource) {
   EXPECT_EQ(readableName("_ZTSN7physics4stepIfEE"), "physics::step<float>");
-  EXPECT_EQ(readableName("_ZTSN12_GLOBAL__N_14stepE.1f"), "(anonymous namespace)::step");
+  EXPECT_EQ(readableName("_ZTSN12_GLOBAL__N_14stepE$$1F"), "(anonymous namespace)::step");
   EXPECT_EQ(readableName("_ZTS99short"), "_ZTS99short");
 }
 
