@@ -9,12 +9,12 @@ namespace falx {
 
 /// Blocks until `Wanted` is on the host. The result holds back conflicting commands until the
 /// scheduler releases it.
-static Result<Ref<Command>> acquireOnHost(Use &Wanted, const void *CallSite) {
+static Result<Ref<Command>> acquireOnHost(Use &Wanted, const CallChain &MadeBy) {
   auto Hold = makeRef<Command>(CommandKind::HostAccess, nullptr, 0);
   Hold->RunsOn = Runner::User;
   Hold->MayWaitOnUser = true;
   Hold->State = CommandState::Blocked;
-  Hold->HeldBy.reset(new Holder{pthread_self(), CallSite, Wanted.Scope.size(), Wanted.Writes});
+  Hold->HeldBy.reset(new Holder{pthread_self(), MadeBy, Wanted.Scope.size(), Wanted.Writes});
   Scheduler &Owner = Wanted.Memory->scheduler();
   if (Status Added = addToGraph(Owner, *Hold, {&Wanted, 1}, /*IsBarrier=*/false); Added.failed())
     return Added;
@@ -73,7 +73,7 @@ Buffer::~Buffer() {
 
 Status Buffer::writeBack() {
   Use Whole{Memory.get(), Scope, Scope};
-  const Result<Ref<Command>> Hold = acquireOnHost(Whole, nullptr);
+  const Result<Ref<Command>> Hold = acquireOnHost(Whole, {});
   if (Hold.failed())
     return Hold.status();
   const HostMemory &Host = Memory->hostMemory();
@@ -105,9 +105,9 @@ Use Access::useOn(Device *Where) const {
       !Discards,    Writes, Where && !Where->backend().facts().UsesHostMemory ? Where : nullptr};
 }
 
-Result<void *> Access::holdOnHost(Buffer &Source, const void *CallSite) {
+Result<void *> Access::holdOnHost(Buffer &Source, const CallChain &MadeBy) {
   Use Wanted = useOn(nullptr);
-  Result<Ref<Command>> Acquired = acquireOnHost(Wanted, CallSite);
+  Result<Ref<Command>> Acquired = acquireOnHost(Wanted, MadeBy);
   if (Acquired.failed())
     return Acquired.status();
   Hold = std::move(*Acquired);

@@ -51,7 +51,7 @@ public:
   Use useOn(Device *Where) const;
 
   /// Makes this a host accessor. Returns the first byte of the buffer or sub-buffer.
-  Result<void *> holdOnHost(Buffer &Source, const void *CallSite);
+  Result<void *> holdOnHost(Buffer &Source, const CallChain &MadeBy);
 
   /// The value of falx_access_task_data.
   std::atomic<void *> TaskData{nullptr};

@@ -74,7 +74,7 @@ falx_error *falx_access_create_host(falx_buffer *buffer, const falx_region *regi
   if (falx_error *Error = falx_access_create(buffer, region, flags, &Handle))
     return Error;
   auto Made = Ref<Access>::adopt(&unwrap(Handle));
-  const Result<void *> Data = Made->holdOnHost(unwrap(buffer), __builtin_return_address(0));
+  const Result<void *> Data = Made->holdOnHost(unwrap(buffer), CallChain::capture());
   if (!Data.failed()) {
     *data = *Data;
     *access = Made.take();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/scheduler/Work.h"
+#include "runtime/support/CallChain.h"
 #include "runtime/support/Owned.h"
 #include "runtime/support/Recycled.h"
 
@@ -106,7 +107,7 @@ struct Waiting {
 /// Who holds a host accessor, for the message that a thread gets when it waits on its own.
 struct Holder {
   pthread_t Thread{};
-  const void *CallSite = nullptr;
+  CallChain MadeBy;
   std::size_t Bytes = 0;
   bool Writes = false;
 };

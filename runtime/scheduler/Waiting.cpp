@@ -6,9 +6,6 @@
 #include "runtime/support/Spin.h"
 
 #include <algorithm>
-#include <cstdio>
-
-#include <dlfcn.h>
 
 namespace falx {
 
@@ -23,18 +20,13 @@ static const Holder *ownBlockingAccessor(const Command &Awaited) {
 }
 
 static std::string selfWaitMessage(const Holder &Accessor) {
-  std::string Place;
-  if (Dl_info Module; dladdr(Accessor.CallSite, &Module) != 0) {
-    char Offset[32];
-    std::snprintf(Offset, sizeof Offset, "+%#tx",
-                  static_cast<const char *>(Accessor.CallSite) - 1 -
-                      static_cast<const char *>(Module.dli_fbase));
-    Place = std::string(", made at ") + Module.dli_fname + Offset;
-  }
+  const std::string Locate = Accessor.MadeBy.command();
   return std::string("this thread is waiting for work that its own host accessor blocks: the ") +
          (Accessor.Writes ? "writing" : "read-only") + " host_accessor to a buffer of " +
-         std::to_string(Accessor.Bytes) + " bytes" + Place +
-         ". The wait cannot end until that accessor is destroyed. End its scope before waiting.";
+         std::to_string(Accessor.Bytes) +
+         " bytes. The wait cannot end until that accessor is destroyed. End its scope before "
+         "waiting." +
+         (Locate.empty() ? "" : " This shows where it was made: " + Locate);
 }
 
 void Scheduler::awaitSettled(Command &Awaited) {
@@ -42,7 +34,7 @@ void Scheduler::awaitSettled(Command &Awaited) {
   if (IsSettled())
     return;
   settleFinishing();
-  if (spinUntil(IsSettled))
+  if (spinUntil(IsSettled, Tasks.lastCore()))
     return;
   std::unique_lock Lock(Mutex);
   Awaited.Watched = true;

@@ -5,9 +5,11 @@
 
 namespace falx {
 
-/// Returns whether `IsDone` became true within some tens of microseconds.
-template <typename Predicate> bool spinUntil(Predicate IsDone) {
-  constexpr unsigned Pauses = 64, Yields = 64;
+/// Returns whether `IsDone` became true within some tens of microseconds. `PeerCore` is where the
+/// awaited thread last ran: on this thread's own core it makes no progress until this one yields.
+template <typename Predicate> bool spinUntil(Predicate IsDone, int PeerCore = -1) {
+  constexpr unsigned Yields = 64;
+  const unsigned Pauses = PeerCore >= 0 && PeerCore == sched_getcpu() ? 0 : 128;
   for (unsigned Round = 0; Round < Pauses + Yields; ++Round) {
     if (IsDone())
       return true;

@@ -9,6 +9,7 @@ namespace falx {
 void ThreadPool::post(std::function<void()> Job) {
   std::unique_lock Lock(Mutex);
   Jobs.push_back(std::move(Job));
+  PosterCore = sched_getcpu();
   const std::size_t Queued = Jobs.size();
   if (Busy + Queued > Threads.size() && Threads.size() < Limit)
     Threads.emplace_back([this] { serve(); });
@@ -39,6 +40,7 @@ void ThreadPool::serve() {
     std::function<void()> Job = std::move(Jobs.front());
     Jobs.pop_front();
     Backlog.store(Jobs.size(), std::memory_order_relaxed);
+    ServerCore.store(sched_getcpu(), std::memory_order_relaxed);
     ++Busy;
     Lock.unlock();
     Job();
@@ -51,10 +53,11 @@ void ThreadPool::serve() {
 void ThreadPool::awaitJob(std::unique_lock<std::mutex> &Lock) {
   if (Jobs.empty() && !HasSpinner) {
     HasSpinner = true;
+    const int Peer = PosterCore;
     Lock.unlock();
-    spinUntil([this] { return Backlog.load(std::memory_order_relaxed) != 0; });
+    spinUntil([this] { return Backlog.load(std::memory_order_relaxed) != 0; }, Peer);
     // The poster may still hold the lock, and sleeping on it would waste the spin.
-    if (!spinUntil([&Lock] { return Lock.try_lock(); }))
+    if (!spinUntil([&Lock] { return Lock.try_lock(); }, Peer))
       Lock.lock();
     HasSpinner = false;
   }

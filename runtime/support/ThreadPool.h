@@ -21,6 +21,8 @@ public:
   void post(std::function<void()> Job);
   /// Runs the remaining jobs and joins the threads.
   void stop();
+  /// The core on which a job last started.
+  int lastCore() const { return ServerCore.load(std::memory_order_relaxed); }
 
 private:
   void serve();
@@ -30,12 +32,14 @@ private:
   const unsigned Limit;
   /// Jobs.size(), for the thread that spins.
   std::atomic<std::size_t> Backlog{0};
+  std::atomic<int> ServerCore{-1};
 
   std::mutex Mutex;
   std::condition_variable Posted;
   std::deque<std::function<void()>> Jobs;
   std::vector<std::thread> Threads;
   std::size_t Busy = 0;
+  int PosterCore = -1;
   bool HasSpinner = false;
   bool Stopping = false;
 };

@@ -162,5 +162,24 @@ TEST_F(Enqueue, FinishedCommandsAreFreedWithNoWait) {
   EXPECT_TRUE(First->isUnique());
 }
 
+// The cost of a submission is that of its edges, and of the leaves that it looks at.
+TEST_F(Enqueue, HundredThousandBufferCommandsKeepFewEdgesAndLeaves) {
+  sycl::queue Queue;
+  IntBuffer Data(1);
+  std::vector<Ref<Command>> Samples;
+  for (int Round = 0; Round < 100'000; ++Round) {
+    // Most have no kernel, which the scheduler orders just the same and the mock need not queue.
+    const bool Writes = Round % 1000 == 0;
+    const sycl::event Last = Writes ? add(Queue, Data) : Queue.submit([&](sycl::handler &Group) {
+      Data.get_access<sycl::access_mode::read>(Group);
+    });
+    ASSERT_LE(commandOf(Last).dependencies().size(), 1 + Leaves::Limit);
+    if (Round % 997 == 0 && Round < 99'000)
+      Samples.emplace_back(&commandOf(Last));
+  }
+  EXPECT_THAT(graph().readLeaves(storageOf(Data)), SizeIs(Leaves::Limit));
+  EXPECT_TRUE(std::ranges::all_of(Samples, &Command::isUnique));
+}
+
 } // namespace
 } // namespace falx::test

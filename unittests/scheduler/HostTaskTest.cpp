@@ -118,7 +118,7 @@ TEST_F(OwnHostAccessor, WaitOnWorkThatItBlocksNamesTheAccessor) {
     Wait();
   }
   EXPECT_THAT(Messages, AllOf(SizeIs(3), Each(HasSubstr("the writing host_accessor to a buffer of "
-                                                        "12 bytes, made at "))));
+                                                        "12 bytes"))));
 }
 
 } // namespace
