@@ -55,9 +55,10 @@ void copyPreprocessing(CompilerInstance &Host, CompilerInvocation &Device) {
     Text.Macros.insert(Text.Macros.begin(), {Macro, /*IsUndef=*/true});
   // Devices have no __memcpy_chk.
   Text.addMacroUndef("_FORTIFY_SOURCE");
-  // The pragmas are ignored, but the passes must see the same declarations.
+  // The pragmas are ignored, but the passes must see the same declarations. From version 5 on,
+  // omp.h defines functions twice, under `declare variant`.
   if (Host.getLangOpts().OpenMP && !Host.getLangOpts().OpenMPSimd)
-    Text.addMacroDef("_OPENMP=202011");
+    Text.addMacroDef("_OPENMP=201511");
   if (!Text.ImplicitPCHInclude.empty())
     Text.Includes.insert(Text.Includes.begin(),
                          ASTReader::getOriginalSourceFile(
