@@ -28,15 +28,13 @@ constexpr uint32_t CodeObjectVersion = 500;
 
 constexpr Intrinsic::ID FloatIntrinsics[] = {Intrinsic::exp, Intrinsic::exp2, Intrinsic::exp10,
                                              Intrinsic::log, Intrinsic::log2, Intrinsic::log10};
-constexpr Intrinsic::ID OtherIntrinsics[] = {Intrinsic::ldexp};
 
 gpu::Vendor describeVendor() {
   using namespace Intrinsic;
   return {library::Amd,
           {amdgcn_workitem_id_x, amdgcn_workitem_id_y, amdgcn_workitem_id_z},
           {amdgcn_workgroup_id_x, amdgcn_workgroup_id_y, amdgcn_workgroup_id_z},
-          FloatIntrinsics,
-          OtherIntrinsics};
+          FloatIntrinsics};
 }
 
 void foldGeneration(Module &M, const amd::TargetId &Id) {

@@ -12,9 +12,9 @@ struct Vendor {
   llvm::StringRef Library;
   /// By axis.
   std::array<llvm::Intrinsic::ID, 3> ThreadId, BlockId;
-  /// The maths intrinsics that the code generator lowers within SYCL's accuracy, for floats or
-  /// for every type. Those that every GPU has, such as floor and sqrt, need no mention.
-  llvm::ArrayRef<llvm::Intrinsic::ID> FloatIntrinsics, OtherIntrinsics;
+  /// The maths intrinsics that the code generator lowers within SYCL's accuracy for floats alone.
+  /// Those that every GPU has, such as floor and sqrt, need no mention.
+  llvm::ArrayRef<llvm::Intrinsic::ID> FloatIntrinsics;
 };
 
 /// Lowers every builtin and maths function, and gives each kernel the entry that format/Launch.h

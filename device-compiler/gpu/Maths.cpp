@@ -20,11 +20,11 @@ using sycl::detail::native_function;
 namespace falx::compiler::gpu {
 namespace {
 
-constexpr Intrinsic::ID OnEveryGpu[] = {Intrinsic::ceil,   Intrinsic::copysign,  Intrinsic::fabs,
-                                        Intrinsic::floor,  Intrinsic::fma,       Intrinsic::maxnum,
-                                        Intrinsic::minnum, Intrinsic::nearbyint, Intrinsic::rint,
-                                        Intrinsic::round,  Intrinsic::roundeven, Intrinsic::sqrt,
-                                        Intrinsic::trunc};
+constexpr Intrinsic::ID OnEveryGpu[] = {
+    Intrinsic::ceil,      Intrinsic::copysign, Intrinsic::fabs,   Intrinsic::floor,
+    Intrinsic::fma,       Intrinsic::ldexp,    Intrinsic::maxnum, Intrinsic::minnum,
+    Intrinsic::nearbyint, Intrinsic::rint,     Intrinsic::round,  Intrinsic::roundeven,
+    Intrinsic::sqrt,      Intrinsic::trunc};
 
 /// "sin" for "sinf".
 StringRef withoutSuffix(const Function &F) {
@@ -55,7 +55,7 @@ public:
 
 private:
   bool isNative(Intrinsic::ID Id, Type *Operand) const {
-    return is_contained(OnEveryGpu, Id) || is_contained(Gpu.OtherIntrinsics, Id) ||
+    return is_contained(OnEveryGpu, Id) ||
            (Operand->getScalarType()->isFloatTy() && is_contained(Gpu.FloatIntrinsics, Id));
   }
 

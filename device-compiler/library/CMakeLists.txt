@@ -40,8 +40,8 @@ falx_device_library(nvidia gpu nvidia)
 # It has 5 MB of overloads, of which only these scalar ones are kept.
 find_file(FALX_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/lib64/clc /usr/share/clc REQUIRED)
 set(maths acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fdim
-    fmod frexp hypot ilogb ldexp lgamma lgamma_r log log10 log1p log2 logb modf nextafter pow
-    remainder remquo sin sinh tan tanh tgamma)
+    fmod frexp hypot ilogb lgamma lgamma_r log log10 log1p log2 logb modf nextafter pow
+    remainder remquo sin sinh tan tanh)
 list(JOIN maths | maths)
 add_custom_command(
   OUTPUT libclc.bc

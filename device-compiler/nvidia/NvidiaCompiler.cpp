@@ -31,8 +31,7 @@ gpu::Vendor describeVendor() {
   return {library::Nvidia,
           {nvvm_read_ptx_sreg_tid_x, nvvm_read_ptx_sreg_tid_y, nvvm_read_ptx_sreg_tid_z},
           {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z},
-          FloatIntrinsics,
-          {}};
+          FloatIntrinsics};
 }
 
 /// PTX also runs on every later GPU, so one that Falx does not know gets the newest before it.
