@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned SmallestWave = 32;
 
 /// Every collective shares this, and ends with a barrier so that the next may overwrite it.
-[[clang::loader_uninitialized]] std::uint64_t
+alignas(16) [[clang::loader_uninitialized]] std::uint64_t
     __attribute__((address_space(3))) Exchange[format::MaxGroupSize / SmallestWave];
 
 template <typename T> using Bits = std::conditional_t<sizeof(T) == 4, Word, std::uint64_t>;
@@ -93,13 +93,21 @@ template <typename T> T scanWave(combiner Operation, T Value) {
 
 /// Combines the last `Scanned` value of each of the group's first `Count` waves.
 template <typename T> T combineWaves(combiner Operation, T Scanned, unsigned Count) {
+  using Slot [[gnu::may_alias]] = T __attribute__((address_space(3)));
+  Slot *const Slots = reinterpret_cast<Slot *>(Exchange);
   if (__falx_lane_id() == lastLane())
-    Exchange[__falx_sub_group_id()] = toBits(Scanned);
+    Slots[__falx_sub_group_id()] = Scanned;
   __falx_barrier(team::work_group);
   T Result = identity<T>(Operation);
+  // Each turn waits for one load of 16 bytes, which may reach slots that no wave has written.
+  constexpr unsigned PerLoad = 16 / sizeof(T);
 #pragma nounroll
-  for (unsigned Wave = 0; Wave < Count; ++Wave)
-    Result = combine(Operation, Result, fromBits<T>(Exchange[Wave]));
+  for (unsigned Load = 0; Load * PerLoad < Count; ++Load)
+#pragma unroll
+    for (unsigned Each = 0; Each < PerLoad; ++Each) {
+      const T With = combine(Operation, Result, T{Slots[Load * PerLoad + Each]});
+      Result = Load * PerLoad + Each < Count ? With : Result;
+    }
   __falx_barrier(team::work_group);
   return Result;
 }
