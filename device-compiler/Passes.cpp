@@ -109,6 +109,10 @@ void runPasses(Function &F, StringRef Pipeline, TargetMachine &Machine) {
   runPipeline(F, Pipeline, &Machine, /*Vectorize=*/false);
 }
 
+void runPasses(Function &F, StringRef Pipeline) {
+  runPipeline(F, Pipeline, nullptr, /*Vectorize=*/false);
+}
+
 void optimize(Module &M, TargetMachine &Machine, unsigned OptLevel) {
   const std::string Pipeline = "default<O" + std::to_string(std::min(OptLevel, 3u)) + ">";
   runPipeline(M, Pipeline, &Machine, OptLevel >= 2);

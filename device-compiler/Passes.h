@@ -21,6 +21,7 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> makeTargetMachine(llvm::Str
 /// Runs a pipeline written as for `opt -passes=`. A pipeline that does not parse is a bug.
 void runPasses(llvm::Module &M, llvm::StringRef Pipeline, llvm::TargetMachine *Machine = nullptr);
 void runPasses(llvm::Function &F, llvm::StringRef Pipeline, llvm::TargetMachine &Machine);
+void runPasses(llvm::Function &F, llvm::StringRef Pipeline);
 
 /// Runs LLVM's default pipeline, with its vectorisers from level 2.
 void optimize(llvm::Module &M, llvm::TargetMachine &Machine, unsigned OptLevel);

@@ -172,15 +172,16 @@ private:
     }
     BasicBlock *Done = addBlock("done");
     ReturnInst::Create(M.getContext(), Done);
-    if (K.Facts.ItemsPerThread > 1) {
-      enterSeveralItems(Body, *Done);
-      return;
-    }
     const auto Ids = ByAxis["__falx_global_id"], Extents = ByAxis["__falx_global_size"];
     Value *IsInside = Builder.getTrue();
     for (auto [Id, Extent] : zip(Ids, Extents))
       IsInside = Builder.CreateAnd(IsInside, Builder.CreateICmpULT(Id, Extent));
-    Builder.CreateCondBr(IsInside, &Body, Done);
+    BasicBlock *Inside = K.Facts.ItemsPerThread > 1 ? addBlock("inside") : &Body;
+    Builder.CreateCondBr(IsInside, Inside, Done);
+    if (Inside != &Body) {
+      Builder.SetInsertPoint(Inside);
+      enterSeveralItems(Body, *Done);
+    }
   }
 
   /// A thread's items are a block's width apart, so that each access is coalesced whatever its
@@ -192,8 +193,7 @@ private:
     while (Ids.size() < K.Facts.ItemsPerThread)
       Ids.push_back(add(Ids.back(), Stride));
 
-    BasicBlock *Prologue = Builder.GetInsertBlock(), *All = addBlock("all"),
-               *Rest = addBlock("rest");
+    BasicBlock *Inside = Builder.GetInsertBlock(), *All = addBlock("all"), *Rest = addBlock("rest");
     Builder.CreateCondBr(Builder.CreateICmpULT(Ids.back(), Extent), All, Rest,
                          MDBuilder(M.getContext()).createLikelyBranchWeights());
     Builder.SetInsertPoint(All);
@@ -205,7 +205,7 @@ private:
     Builder.CreateCondBr(Builder.CreateICmpULT(Id, Extent), &Body, &Done);
     Body.getTerminator()->eraseFromParent();
     Builder.SetInsertPoint(&Body);
-    Id->addIncoming(Ids.front(), Prologue);
+    Id->addIncoming(Ids.front(), Inside);
     Id->addIncoming(add(Id, Stride), &Body);
     Builder.CreateBr(Rest)->setMetadata(LLVMContext::MD_loop, withoutUnrolling());
     ByAxis["__falx_global_id"][0] = Id;

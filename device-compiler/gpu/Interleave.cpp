@@ -1,5 +1,7 @@
 #include "device-compiler/gpu/Interleave.h"
 
+#include "device-compiler/Passes.h"
+
 #include "falx/records.h"
 
 #include "llvm/ADT/bit.h"
@@ -11,10 +13,11 @@ namespace falx::compiler::gpu {
 namespace {
 
 constexpr unsigned MaxItems = 4;
-/// The loads that a thread should have in flight.
-constexpr unsigned WantedBytes = 32;
+/// A thread that moves more than this gains no bandwidth, and needs more registers.
+constexpr unsigned MaxBytes = 80;
 /// A longer kernel keeps the GPU busy with arithmetic, and copies would only cost registers.
-constexpr unsigned MaxInstructions = 64;
+constexpr unsigned MaxInstructions = 96;
+constexpr unsigned MaxInstructionsWithLoops = 8 * MaxInstructions;
 
 bool isFirstGlobalId(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
@@ -38,11 +41,15 @@ bool canInterleave(const Instruction &I) {
 
 } // namespace
 
-unsigned chooseItemsPerThread(const Kernel &K) {
+unsigned chooseItemsPerThread(Kernel &K) {
+  // Operators of ids and vectors leave short loops, and the private variables that they index.
+  if (K.Traits.Kind == FALX_KERNEL_RANGE && K.Entry->size() > 1 &&
+      K.Entry->getInstructionCount() <= MaxInstructionsWithLoops)
+    runPasses(*K.Entry, "loop(loop-rotate,loop-unroll-full),sroa<modify-cfg>,early-cse,"
+                        "instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>");
   const BasicBlock &Body = K.Entry->front();
-  if (K.Traits.Kind != FALX_KERNEL_RANGE || K.Traits.Dimensions != 1 || K.Entry->size() != 1 ||
-      Body.size() > MaxInstructions || !isa<ReturnInst>(Body.back()) ||
-      !all_of(Body, canInterleave))
+  if (K.Traits.Kind != FALX_KERNEL_RANGE || K.Entry->size() != 1 || Body.size() > MaxInstructions ||
+      !isa<ReturnInst>(Body.back()) || !all_of(Body, canInterleave))
     return 1;
 
   const DataLayout &Layout = K.Entry->getDataLayout();
@@ -56,7 +63,7 @@ unsigned chooseItemsPerThread(const Kernel &K) {
   }
   if (Stored == 0)
     return 1;
-  return std::clamp<unsigned>(bit_floor(WantedBytes / std::max(Loaded, Stored)), 1, MaxItems);
+  return std::clamp<unsigned>(bit_floor(MaxBytes / (Loaded + Stored)), 1, MaxItems);
 }
 
 void emitInLockstep(BasicBlock &Body, ArrayRef<Value *> Ids, IRBuilder<> &Builder) {

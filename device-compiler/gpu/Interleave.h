@@ -10,8 +10,8 @@
 
 namespace falx::compiler::gpu {
 
-/// More than 1 only for a kernel that is a single basic block.
-unsigned chooseItemsPerThread(const Kernel &K);
+/// More than 1 only for a kernel that this can simplify to a single basic block.
+unsigned chooseItemsPerThread(Kernel &K);
 
 /// Emits `Body` without its terminator once for each of the global `Ids`, an instruction at a
 /// time.

@@ -7,11 +7,21 @@
 #include "falx/records.h"
 #include "format/Launch.h"
 
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace falx::compiler::gpu {
+
+/// The library declares intrinsics as functions, and Clang takes each call of one for a barrier.
+/// A loop with such a call is never unrolled.
+static void forgetFalseConvergence(Function &Entry) {
+  for (Instruction &I : instructions(Entry))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+      Call->removeFnAttr(Attribute::Convergent);
+}
 
 unsigned maxGroupItems(const KernelTraits &Traits) {
   if (Traits.Kind == FALX_KERNEL_SINGLE_TASK)
@@ -30,6 +40,7 @@ Error lower(Unit &Work, const Vendor &Gpu) {
     flatten(M);
   const bool Tune = Work.Choices.OptLevel >= 2;
   for (Kernel &K : Work.Kernels) {
+    forgetFalseConvergence(*K.Entry);
     if (Tune)
       K.Facts.ItemsPerThread = chooseItemsPerThread(K);
     buildEntry(K, Gpu);
