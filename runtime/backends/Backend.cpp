@@ -20,6 +20,7 @@ void Backend::destroyGraph(GraphId) {}
 Result<void *> Backend::makeCurrent(DeviceId) { return nullptr; }
 void *Backend::nativeStream(StreamId) { return nullptr; }
 void *Backend::nativeMarker(MarkerId) { return nullptr; }
+Result<DeviceId> Backend::deviceOfStream(void *) { return lacks(*this, "native streams"); }
 Result<StreamId> Backend::adoptStream(DeviceId, void *) { return lacks(*this, "native streams"); }
 Result<MarkerId> Backend::adoptMarker(DeviceId, void *) { return lacks(*this, "native events"); }
 

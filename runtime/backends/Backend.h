@@ -175,6 +175,8 @@ public:
   virtual Result<void *> makeCurrent(DeviceId Device);
   virtual void *nativeStream(StreamId Stream);
   virtual void *nativeMarker(MarkerId Marker);
+  /// For the null stream, the calling thread's current device.
+  virtual Result<DeviceId> deviceOfStream(void *Native);
   /// destroyStream and release leave the native object to its owner.
   virtual Result<StreamId> adoptStream(DeviceId Device, void *Native);
   virtual Result<MarkerId> adoptMarker(DeviceId Device, void *Native);

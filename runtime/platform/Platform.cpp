@@ -30,7 +30,9 @@ const char *aspectName(falx_aspect Aspect) {
                                           "ext_intel_free_memory",
                                           "ext_intel_memory_clock_rate",
                                           "ext_intel_memory_bus_width",
-                                          "ext_intel_esimd"};
+                                          "ext_intel_esimd",
+                                          "ext_oneapi_limited_graph",
+                                          "ext_oneapi_graph"};
   return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
 }
 
@@ -55,6 +57,8 @@ bool Device::has(falx_aspect Aspect) const {
     const Result<std::uint64_t> Answer = query(FALX_QUERY_ESIMD);
     return !Answer.failed() && *Answer != 0;
   }
+  case FALX_ASPECT_LIMITED_GRAPH:
+    return true;
   default:
     return Aspect < FALX_ASPECT_UUID && (Facts.aspects >> Aspect & 1) != 0;
   }

@@ -31,7 +31,12 @@ enum class CommandKind : std::uint8_t {
   /// Brings part of a buffer up to date in one place.
   Transfer,
   /// Stands between two commands of different contexts.
-  Connect
+  Connect,
+  /// These two have CustomWork.
+  Native,
+  Graph,
+  /// Never runs: the event of a command that a graph recorded. Its ContextSerial is the graph's.
+  Recorded
 };
 
 /// "kernel", "host task" and so on.
@@ -81,6 +86,8 @@ struct Dependency {
 struct Profile {
   std::uint64_t Submit = 0, Start = 0, End = 0;
   MarkerId StartMarker{}, EndMarker{};
+  /// If the command ends a graph's replay, the one that started it.
+  Ref<Command> First;
 };
 
 /// Where a command is in a stream.
@@ -197,6 +204,10 @@ private:
 
 inline Command &unwrap(const falx_event *Handle) {
   return static_cast<const Event *>(Handle)->command();
+}
+
+inline bool isRecorded(const falx_event *Handle) {
+  return unwrap(Handle).Kind == CommandKind::Recorded;
 }
 
 } // namespace falx

@@ -26,8 +26,12 @@ void Queue::close() {
     Closed = true;
   }
   // Parked commands will still use these streams, which at worst delays another queue.
-  for (Stream *Each : streams())
-    Owner.streams(Where).giveBack(*Each);
+  if (!Borrows)
+    for (Stream *Each : streams())
+      Owner.streams(Where).giveBack(*Each);
+  // The program may now destroy its stream, so nothing must be left to ask about it.
+  else if (const Status Awaited = wait(); Awaited.failed())
+    report(Awaited);
   Gate = nullptr;
   throwAsynchronous();
 }
@@ -52,6 +56,8 @@ Result<Stream *> Queue::streamFor(const Command &Next) {
   const std::span<Stream *const> Own = streams();
   if (StreamLimit == 1 && !Own.empty())
     return Own.front();
+  if (Stream *Only = sharedStream())
+    return Only;
 
   // Straight behind a dependency, the command needs no marker and waits for nothing unrelated.
   for (const Dependency &Each : Next.dependencies()) {
@@ -83,6 +89,19 @@ Result<Stream *> Queue::addStream(std::size_t Seen) {
   }
   Pool.giveBack(**Leased);
   return IsFirst ? *Leased : Streams[Seen];
+}
+
+Result<Stream *> Queue::shareStream() {
+  const Result<Stream *> First = streams().empty() ? addStream(0) : streams().front();
+  if (!First.failed())
+    Shared.store(*First, std::memory_order_release);
+  return First;
+}
+
+void Queue::borrowStream(Stream &Lane) {
+  Shared = Streams[0] = &Lane;
+  StreamCount = 1;
+  Borrows = true;
 }
 
 Status Queue::wait() {

@@ -36,6 +36,12 @@ public:
   /// Picks a stream for a command whose dependencies are settled.
   Result<Stream *> streamFor(const Command &Next);
 
+  /// The stream that the program holds too, or null. It takes all of the queue's later work.
+  Stream *sharedStream() const { return Shared.load(std::memory_order_acquire); }
+  Result<Stream *> shareStream();
+  /// Makes a stream of the program's the only one of a new in-order queue. close then waits for it.
+  void borrowStream(Stream &Lane);
+
   Status wait();
   bool isEmpty();
 
@@ -44,11 +50,13 @@ public:
   /// Calls the user's handler, which may throw, or else prints the errors and terminates.
   void throwAsynchronous();
 
-  /// The user's last handle has gone. Waits for nothing.
+  /// The user's last handle has gone. Waits only for a borrowed stream.
   void close();
 
   /// Commands that are parked or with a pool thread, by ticket. The scheduler's lock guards it.
   std::list<Command *> Pending;
+  /// Whether a graph takes the queue's commands. Recording sets it.
+  std::atomic<bool> IsRecording{false};
 
 private:
   static constexpr unsigned MaxStreams = 8;
@@ -74,6 +82,8 @@ private:
   std::array<Stream *, MaxStreams> Streams{};
   std::atomic<unsigned> StreamCount{0};
   std::atomic<unsigned> Turn{0};
+  std::atomic<Stream *> Shared{nullptr};
+  bool Borrows = false;
 
   std::mutex Mutex;
   std::vector<Ref<falx_error>> Errors;

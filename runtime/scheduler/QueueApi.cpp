@@ -1,4 +1,6 @@
 // The functions of falx/queue.h.
+#include "runtime/graphs/Routing.h"
+#include "runtime/interop/NativeCommands.h"
 #include "runtime/scheduler/Queue.h"
 #include "runtime/scheduler/Submit.h"
 #include "runtime/support/Versioned.h"
@@ -23,12 +25,19 @@ falx_error *falx_queue_create(falx_context *context, falx_device *device, uint32
 falx_context *falx_queue_context(const falx_queue *queue) { return &unwrap(queue).context(); }
 falx_device *falx_queue_device(const falx_queue *queue) { return &unwrap(queue).device(); }
 uint32_t falx_queue_flags(const falx_queue *queue) { return unwrap(queue).flags(); }
-falx_error *falx_queue_wait(falx_queue *queue) { return toError(unwrap(queue).wait()); }
-int falx_queue_is_empty(falx_queue *queue) { return unwrap(queue).isEmpty(); }
 void falx_queue_throw_asynchronous(falx_queue *queue) { unwrap(queue).throwAsynchronous(); }
 
+falx_error *falx_queue_wait(falx_queue *queue) {
+  const Status Prepared = prepareWait(unwrap(queue));
+  return toError(Prepared.failed() ? Prepared : unwrap(queue).wait());
+}
+
+int falx_queue_is_empty(falx_queue *queue) {
+  return unwrap(queue).isEmpty() && !hasNativeWork(unwrap(queue));
+}
+
 falx_error *falx_queue_submit(falx_queue *queue, const falx_command *command, falx_event **event) {
-  return toError(submit(unwrap(queue), readVersioned(*command), event));
+  return toError(submitOrRecord(unwrap(queue), readVersioned(*command), event));
 }
 
 void falx_event_create(falx_event **event) {
@@ -38,6 +47,9 @@ void falx_event_create(falx_event **event) {
 }
 
 falx_error *falx_event_wait(falx_event *event) {
+  if (isRecorded(event))
+    return toError({FALX_ERRC_INVALID, "cannot wait for a recorded command: it runs only in its "
+                                       "graph's replays. Wait for the event of one of those."});
   Command &Awaited = unwrap(event);
   if (!Awaited.Source)
     return nullptr;
@@ -50,7 +62,7 @@ falx_error *falx_event_wait(falx_event *event) {
 falx_event_state falx_event_status(falx_event *event) {
   Command &Subject = unwrap(event);
   if (!Subject.Source)
-    return FALX_EVENT_COMPLETE;
+    return isRecorded(event) ? FALX_EVENT_RECORDED : FALX_EVENT_COMPLETE;
   Scheduler &Owner = Subject.Source->scheduler();
   if (Owner.poll(Subject)) {
     Owner.afterWait();
@@ -101,6 +113,8 @@ static Result<std::uint64_t> profiledTime(Command &Subject, falx_event_moment Mo
                   "Profiling information is unavailable as the queue associated with the event "
                   "does not have the 'enable_profiling' property.");
   const Profile &Times = *Subject.Times;
+  if (Times.First && Moment != FALX_MOMENT_END)
+    return profiledTime(*Times.First, Moment);
   if (Moment == FALX_MOMENT_SUBMIT)
     return Times.Submit;
   if (Status Awaited = Subject.Source->scheduler().await(Subject); Awaited.failed())

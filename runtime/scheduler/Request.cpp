@@ -41,7 +41,7 @@ template <typename Slot> static Slot readSlot(const KernelWork &Kernel, std::uin
 }
 
 Result<Ref<Command>> Request::prepare() {
-  auto New = makeRef<Command>(commandKind(Given.kind), Source);
+  auto New = makeRef<Command>(Custom ? Custom->Kind : commandKind(Given.kind), Source);
   New->Attachment = Owned(Given.owned);
   Device &Where = Source.device();
   if (Where.hasLostDriver())
@@ -65,6 +65,8 @@ Result<Ref<Command>> Request::prepare() {
     New->RunsOn = Runner::Host;
     New->MayWaitOnUser = true;
     New->Job.emplace<TaskWork>().Run = details<falx_task_command>().run;
+  } else if (Custom) {
+    New->Job = Ref<CustomWork>(Custom);
   } else if (New->Kind != CommandKind::Empty) {
     Checked = prepareMemory(*New);
   }
@@ -199,7 +201,8 @@ Status Request::prepareMemory(Command &New) {
     return Target.failed() ? Target.status() : Origin.status();
   To = *Target;
   From = *Origin;
-  if (Source.device().backend().facts().PageableCopiesBlock &&
+  // On a stream that the program shares, a copy must keep its place among the program's work.
+  if (Source.device().backend().facts().PageableCopiesBlock && !Source.sharedStream() &&
       (To.Kind == FALX_USM_UNKNOWN || From.Kind == FALX_USM_UNKNOWN))
     New.RunsOn = Runner::Host;
   return Status::ok();
@@ -220,6 +223,8 @@ void Request::bind(Command &Prepared) {
       Access &Accessor = unwrap(Given.requirements[Index].access);
       Task->Bindings.push_back({&Accessor, &Accessor.TaskData, Uses[Index].Data});
     }
+  } else if (Custom) {
+    Custom->bind(uses());
   } else if (Prepared.Kind == CommandKind::Copy || Prepared.Kind == CommandKind::Fill) {
     const auto &Wanted = details<falx_memory_command>();
     if (Wanted.size == 0)

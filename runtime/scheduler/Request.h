@@ -9,7 +9,8 @@ namespace falx {
 /// It borrows from the falx_command, so it lasts only for the submission.
 class Request {
 public:
-  Request(Queue &Source, const falx_command &Given) : Source(Source), Given(Given) {}
+  Request(Queue &Source, const falx_command &Given, CustomWork *Custom = nullptr)
+      : Source(Source), Given(Given), Custom(Custom) {}
 
   /// Checks the request and makes a ready command with its explicit dependencies. It loads the
   /// kernel, and changes nothing that another command could see.
@@ -32,6 +33,7 @@ private:
 
   Queue &Source;
   const falx_command &Given;
+  CustomWork *const Custom;
   SmallVector<Use, 6> Uses;
   /// The ends of a copy or a fill. An accessor's lacks its address.
   CopySide To, From;

@@ -65,7 +65,7 @@ Status Stream::issue(Command &Next) {
   }
 
   Ref<Command> Previous;
-  const std::lock_guard Lock(Mutex);
+  std::unique_lock Lock(Mutex);
   if (Last && !isKnownIdle() && needsOwnMarker(*Last, Next))
     if (Status Marked = mark(*Last, /*Timed=*/false); Marked.failed())
       return Marked;
@@ -77,10 +77,11 @@ Status Stream::issue(Command &Next) {
     Followed = Place;
   }
 
+  // Other commands may take their places while custom work is being added.
+  Status Outcome = addWork(Next, Lock);
   Next.Place.Lane = this;
   Next.Place.Position = Issued.load(std::memory_order_relaxed) + 1;
   Previous = std::exchange(Last, &Next);
-  Status Outcome = addWork(Next);
   Issued.store(Next.Place.Position, std::memory_order_release);
   if (Next.Times && Next.Times->StartMarker != MarkerId{} && !Outcome.failed()) {
     Outcome = mark(Next, /*Timed=*/true);
@@ -107,7 +108,7 @@ Result<Placement> Stream::marked(Command &Placed) {
   return Placed.Place;
 }
 
-Status Stream::addWork(Command &Next) {
+Status Stream::addWork(Command &Next, std::unique_lock<std::mutex> &Lock) {
   // A thread that waits for the work reads the clock itself.
   if (Next.Times && Next.RunsOn == Runner::Stream) {
     const Result<MarkerId> Start = Driver.record(Id, /*Timed=*/true);
@@ -115,18 +116,38 @@ Status Stream::addWork(Command &Next) {
       return Start.status();
     Next.Times->StartMarker = *Start;
   }
-  if (auto *Kernel = std::get_if<KernelWork>(&Next.Job))
+  const auto *Custom = std::get_if<Ref<CustomWork>>(&Next.Job);
+  if (!Custom)
+    return addJob(Next.Job);
+  Lock.unlock();
+  Status Added = (*Custom)->addTo(*this);
+  Lock.lock();
+  return Added;
+}
+
+Status Stream::add(Work &Job) {
+  const std::lock_guard Lock(Mutex);
+  return addJob(Job);
+}
+
+Status Stream::replay(GraphId Graph) {
+  const std::lock_guard Lock(Mutex);
+  return Driver.replay(Id, Graph);
+}
+
+Status Stream::addJob(Work &Job) {
+  if (auto *Kernel = std::get_if<KernelWork>(&Job))
     return launch(*Kernel);
-  if (const auto *Copies = std::get_if<CopyWork>(&Next.Job)) {
+  if (const auto *Copies = std::get_if<CopyWork>(&Job)) {
     for (const Copy &Part : Copies->Parts)
       if (Status Added = Driver.copy(Id, Part); Added.failed())
         return Added;
-  } else if (const auto *Fills = std::get_if<FillWork>(&Next.Job)) {
+  } else if (const auto *Fills = std::get_if<FillWork>(&Job)) {
     const std::span Pattern(Fills->Pattern.begin(), Fills->Pattern.size());
     for (const FillWork::Part &Part : Fills->Parts)
       if (Status Added = Driver.fill(Id, {Part.To, Part.Bytes, Pattern}); Added.failed())
         return Added;
-  } else if (const auto *Advice = std::get_if<Hint>(&Next.Job)) {
+  } else if (const auto *Advice = std::get_if<Hint>(&Job)) {
     Driver.hint(Id, *Advice);
   }
   return Status::ok();

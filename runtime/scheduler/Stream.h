@@ -25,6 +25,10 @@ public:
   /// leave part of the work on the stream, and then the command has a placement.
   Status issue(Command &Next);
 
+  /// These two serve CustomWork::addTo.
+  Status add(Work &Job);
+  Status replay(GraphId Graph);
+
   bool hasPassed(std::uint64_t Position) const {
     return Passed.load(std::memory_order_acquire) >= Position;
   }
@@ -41,16 +45,18 @@ public:
   Result<bool> poll(Command &Placed);
   Result<bool> pollAll();
 
+  /// The command's place, with a marker that lasts as long as the command.
+  Result<Placement> marked(Command &Placed);
   void release(MarkerId Marker);
 
 private:
-  Result<Placement> marked(Command &Placed);
   Status notePassed(std::uint64_t Position, Status Outcome);
   Result<bool> notePolled(std::uint64_t Position, Result<bool> Done);
 
   // These need the lock.
   Status mark(Command &Placed, bool Timed);
-  Status addWork(Command &Next);
+  Status addWork(Command &Next, std::unique_lock<std::mutex> &Lock);
+  Status addJob(Work &Job);
   Status launch(KernelWork &Kernel);
   Status growScratch(std::size_t Bytes);
 

@@ -39,6 +39,17 @@ Result<Stream *> StreamPool::lease(Priority Level, bool MayBeBusy) {
   return Streams.emplace_back(std::make_unique<Stream>(Where, *Id, Level)).get();
 }
 
+Result<Stream *> StreamPool::adopt(void *Native) {
+  const std::lock_guard Lock(Mutex);
+  for (const std::unique_ptr<Stream> &Each : Streams)
+    if (Where.backend().nativeStream(Each->id()) == Native)
+      return Each.get();
+  const Result<StreamId> Id = Where.backend().adoptStream(Where.id(), Native);
+  if (Id.failed())
+    return Id.status();
+  return Streams.emplace_back(std::make_unique<Stream>(Where, *Id, Priority::Normal)).get();
+}
+
 void StreamPool::giveBack(Stream &Leased) {
   const std::lock_guard Lock(Mutex);
   Spare.push_back(&Leased);

@@ -15,6 +15,9 @@ public:
   /// The stream may still have work.
   void giveBack(Stream &Leased);
 
+  /// Wraps a stream of the program's, once however often it is asked. It is never a spare.
+  Result<Stream *> adopt(void *Native);
+
   SmallVector<Stream *, 16> all();
 
 private:

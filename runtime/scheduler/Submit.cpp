@@ -45,8 +45,9 @@ Status addToGraph(Scheduler &Owner, Command &New, std::span<Use> Uses, bool IsBa
   }
 }
 
-Status submit(Queue &Source, const falx_command &Given, falx_event **Handle) {
-  Request Wanted(Source, Given);
+Status submit(Queue &Source, const falx_command &Given, falx_event **Handle,
+              Ref<CustomWork> Custom) {
+  Request Wanted(Source, Given, Custom.get());
   const Result<Ref<Command>> Prepared = Wanted.prepare();
   if (Prepared.failed())
     return Prepared.status();

@@ -12,6 +12,10 @@
 
 namespace falx {
 
+enum class CommandKind : std::uint8_t;
+class Stream;
+struct Use;
+
 struct KernelWork {
   /// The mangled name.
   std::string_view Name;
@@ -51,8 +55,22 @@ struct TaskWork {
   std::vector<Binding> Bindings;
 };
 
+/// Work that another part of the runtime puts on the stream: a native command, or a graph's.
+class CustomWork : public Counted {
+public:
+  explicit CustomWork(CommandKind Kind) : Kind(Kind) {}
+
+  /// Receives the addresses that the graph has chosen, one for each requirement.
+  virtual void bind(std::span<const Use>) {}
+  /// The stream is ordered after the command's dependencies, and no lock is held.
+  virtual Status addTo(Stream &Lane) = 0;
+
+  const CommandKind Kind;
+};
+
 /// A command with no work only orders others.
-using Work = std::variant<std::monostate, KernelWork, CopyWork, FillWork, Hint, TaskWork>;
+using Work =
+    std::variant<std::monostate, KernelWork, CopyWork, FillWork, Hint, TaskWork, Ref<CustomWork>>;
 
 inline bool isEmpty(const Work &Job) { return std::holds_alternative<std::monostate>(Job); }
 

@@ -102,7 +102,8 @@ struct Allocation {
 template <typename T> class Handles {
 public:
   void *add(T Object) {
-    static std::uintptr_t Last = 0;
+    // Smaller values name special streams.
+    static std::uintptr_t Last = 15;
     void *Handle = reinterpret_cast<void *>(++Last);
     Live[Handle] = std::make_shared<T>(std::move(Object));
     return Handle;

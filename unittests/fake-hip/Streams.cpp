@@ -50,6 +50,15 @@ HIP_API int hipStreamDestroy(void *Handle) {
   return serve(__func__, Destroy, Effect::Releases);
 }
 
+/// Unlike the others, it returns its answer.
+HIP_API int hipGetStreamDeviceId(void *Handle) {
+  int Device = -1;
+  const int Outcome = serve(__func__, [&](Machine &M) {
+    return answer(&Device, Handle ? M.Streams[Handle]->Device : M.currentDevice());
+  });
+  return Outcome == Success ? Device : -1;
+}
+
 HIP_API int hipStreamQuery(void *Handle) {
   return serve(__func__, [&](Machine &M) {
     return running(M, Handle)->Pending.empty() ? Success : NotReady;

@@ -55,6 +55,7 @@ public:
   virtual Result<DeviceDescription> describe(DeviceId Device) = 0;
   virtual Result<std::uint64_t> query(DeviceId Device, falx_query Question) = 0;
   virtual Result<void *> makeCurrent(DeviceId Device) = 0;
+  virtual Result<DeviceId> deviceOfStream(void *Native) = 0;
 
   virtual Result<void *> allocate(DeviceId Device, falx_usm_kind Kind, std::size_t Bytes) = 0;
   virtual Status deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory) = 0;

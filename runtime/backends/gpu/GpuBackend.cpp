@@ -228,6 +228,7 @@ public:
   }
 
   Result<void *> makeCurrent(DeviceId Id) override { return Api->makeCurrent(Id); }
+  Result<DeviceId> deviceOfStream(void *Native) override { return Api->deviceOfStream(Native); }
   void *nativeStream(StreamId Id) override { return native(Id).Native; }
   void *nativeMarker(MarkerId Id) override { return native(Id).Native; }
 

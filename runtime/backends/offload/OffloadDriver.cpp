@@ -43,6 +43,7 @@ public:
   }
 
   Result<void *> makeCurrent(DeviceId) override { return nullptr; }
+  Result<DeviceId> deviceOfStream(void *) override { return lacks("native streams"); }
 
   Result<void *> allocate(DeviceId Device, falx_usm_kind Kind, std::size_t Bytes) override {
     const Memory Type = Kind == FALX_USM_DEVICE   ? Memory::Device
@@ -148,9 +149,9 @@ public:
     return static_cast<float>(static_cast<double>(event(To)->time() - event(From)->time()) / 1e6);
   }
 
-  Status beginCapture(Handle) override { return noGraphs(); }
-  Result<Handle> endCapture(Handle) override { return noGraphs(); }
-  Status replay(Handle, Handle) override { return noGraphs(); }
+  Status beginCapture(Handle) override { return lacks("graphs"); }
+  Result<Handle> endCapture(Handle) override { return lacks("graphs"); }
+  Status replay(Handle, Handle) override { return lacks("graphs"); }
   void destroyGraph(Handle) override {}
 
 private:
@@ -163,8 +164,9 @@ private:
     return Side.Kind == FALX_USM_UNKNOWN ||
            (Side.Kind == FALX_USM_HOST && Other.Kind != FALX_USM_UNKNOWN);
   }
-  static Status noGraphs() {
-    return {FALX_ERRC_FEATURE_NOT_SUPPORTED, "liboffload has no graphs. Use a HIP or CUDA device."};
+  static Status lacks(const std::string &Feature) {
+    return {FALX_ERRC_FEATURE_NOT_SUPPORTED,
+            "liboffload has no " + Feature + ". Use a HIP or CUDA device."};
   }
 
   const std::unique_ptr<const Api> Ol;

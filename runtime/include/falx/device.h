@@ -42,7 +42,10 @@ typedef enum falx_aspect {
   FALX_ASPECT_FREE_MEMORY,
   FALX_ASPECT_MEMORY_CLOCK_RATE,
   FALX_ASPECT_MEMORY_BUS_WIDTH,
-  FALX_ASPECT_ESIMD
+  FALX_ASPECT_ESIMD,
+  /* Every device has the first, and none the second, which promises updates of single nodes. */
+  FALX_ASPECT_LIMITED_GRAPH,
+  FALX_ASPECT_GRAPH
 } falx_aspect;
 
 /* Questions that go to the driver each time. */

@@ -38,7 +38,13 @@ typedef enum falx_command_kind {
   FALX_COMMAND_HOST_TASK,
   /* Later commands of the queue follow it. It follows its dependencies, or, with none given,
    * all earlier commands of the queue. */
-  FALX_COMMAND_BARRIER
+  FALX_COMMAND_BARRIER,
+  /* These two take a falx_native_command. The first runs once the queue's stream is ordered after
+   * its dependencies, and the second as a host task. Without native streams both are host tasks. */
+  FALX_COMMAND_NATIVE,
+  FALX_COMMAND_NATIVE_TASK,
+  /* One replay of the falx_executable in `owned.state`. */
+  FALX_COMMAND_GRAPH
 } falx_command_kind;
 
 typedef struct falx_constant {
@@ -119,7 +125,8 @@ FALX_API falx_error *falx_queue_submit(falx_queue *queue, const falx_command *co
 typedef enum falx_event_state {
   FALX_EVENT_SUBMITTED,
   FALX_EVENT_RUNNING,
-  FALX_EVENT_COMPLETE
+  FALX_EVENT_COMPLETE,
+  FALX_EVENT_RECORDED /* none of those: a graph took the command */
 } falx_event_state;
 
 typedef enum falx_event_moment {

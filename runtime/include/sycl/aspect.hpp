@@ -38,7 +38,9 @@ enum class aspect {
   ext_intel_free_memory = FALX_ASPECT_FREE_MEMORY,
   ext_intel_memory_clock_rate = FALX_ASPECT_MEMORY_CLOCK_RATE,
   ext_intel_memory_bus_width = FALX_ASPECT_MEMORY_BUS_WIDTH,
-  ext_intel_esimd = FALX_ASPECT_ESIMD
+  ext_intel_esimd = FALX_ASPECT_ESIMD,
+  ext_oneapi_limited_graph = FALX_ASPECT_LIMITED_GRAPH,
+  ext_oneapi_graph = FALX_ASPECT_GRAPH
 };
 
 // The JIT lets a program meet devices that it was not built for, so nothing is known in advance.

@@ -85,7 +85,11 @@ namespace event {
 struct command_execution_status {
   using return_type = event_command_status;
   static return_type get(const sycl::event &subject) {
-    return return_type(falx_event_status(detail::impl::of(subject)));
+    const falx_event_state state = falx_event_status(detail::impl::of(subject));
+    if (state == FALX_EVENT_RECORDED)
+      detail::raise(errc::invalid, "command_execution_status: a recorded command has none; ask the "
+                                   "event of its graph's replay");
+    return return_type(state);
   }
 };
 } // namespace event

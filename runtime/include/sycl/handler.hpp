@@ -169,16 +169,22 @@ public:
 
   // Host tasks and barriers
 
-  template <typename Task, typename Interop = interop_handle> void host_task(Task &&task) {
+  template <typename Task> void host_task(Task &&task) {
     using stored = std::decay_t<Task>;
     if constexpr (std::is_invocable_v<stored &>) {
       commands.require_all_on_host();
       set_task<stored>(std::forward<Task>(task));
     } else {
-      set_task([task = stored(std::forward<Task>(task)),
-                native = detail::impl::make<Interop>(commands.queue)]() mutable { task(native); });
+      set_native<stored>(FALX_COMMAND_NATIVE_TASK, std::forward<Task>(task));
     }
   }
+
+  template <typename Function> void ext_codeplay_enqueue_native_command(Function &&enqueue) {
+    set_native<std::decay_t<Function>>(FALX_COMMAND_NATIVE, std::forward<Function>(enqueue));
+  }
+
+  /// Defined with graphs.
+  void ext_oneapi_graph(const detail::executable_graph &graph);
 
   void ext_oneapi_barrier() { commands.begin(FALX_COMMAND_BARRIER); }
   template <typename List = std::vector<event>, detail::if_event_list<List> = 0>
@@ -223,15 +229,26 @@ private:
   }
 
   template <typename Task> void set_task(Task task) {
-    commands.set_task([](void *state) -> falx_error * {
-      try {
-        (*static_cast<Task *>(state))();
-        return nullptr;
-      } catch (...) {
-        return detail::wrap_current_exception();
-      }
+    commands.set_task(run_task<Task>);
+    commands.keep(std::move(task));
+  }
+
+  template <typename Task, typename Interop = interop_handle>
+  void set_native(falx_command_kind kind, Task task) {
+    commands.set_native(kind, [](void *state, falx_interop *interop) {
+      return run_task<Task>(state, detail::impl::make<Interop>(interop));
     });
     commands.keep(std::move(task));
+  }
+
+  template <typename Task, typename... Args>
+  static falx_error *run_task(void *state, Args... args) {
+    try {
+      (*static_cast<Task *>(state))(args...);
+      return nullptr;
+    } catch (...) {
+      return detail::wrap_current_exception();
+    }
   }
 
   [[noreturn]] static void refuse_kernel_object() {

@@ -23,7 +23,11 @@ enum class property_id : unsigned {
   initialize_to_identity,
   image_use_host_ptr,
   image_use_mutex,
-  image_context_bound
+  image_context_bound,
+  no_cycle_check,
+  buffer_outlives_graph,
+  updatable,
+  graph_profiling
 };
 
 /// The contents of a property list.

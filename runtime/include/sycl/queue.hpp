@@ -219,6 +219,15 @@ public:
     return run({}, [&](handler &group) { group.ext_oneapi_barrier(earlier); });
   }
 
+  // Graphs, with which the first two are defined
+
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  ext::oneapi::experimental::command_graph<> ext_oneapi_get_graph() const;
+  template <typename Graph = detail::executable_graph>
+  event ext_oneapi_graph(const Graph &graph, events after = {}) {
+    return run(after, [&](handler &group) { group.ext_oneapi_graph(graph); });
+  }
+
 private:
   friend detail::impl;
   friend detail::with_properties<queue>;

@@ -63,6 +63,24 @@ public:
     return Contexts[Device].load();
   }
 
+  Result<DeviceId> deviceOfStream(void *Native) override {
+    void *Context = nullptr;
+    int Device = 0;
+    Status Outcome = call(StreamContext, Native, &Context);
+    if (!Outcome.failed())
+      Outcome = call(PushContext, Context);
+    if (Outcome.failed())
+      return Outcome;
+    Outcome = call(ContextDevice, &Device);
+    PopContext.Call(&Context);
+    if (!Outcome.failed())
+      Outcome = retain(Device);
+    if (!Outcome.failed() && Contexts[Device] != Context)
+      return Status(FALX_ERRC_INVALID, "cannot use a CUDA stream of the program's own context. "
+                                       "Create it in the device's primary context.");
+    return Outcome.failed() ? Outcome : Result<DeviceId>(Device);
+  }
+
   bool isPageable(DeviceId Device, const void *Address) override {
     unsigned Type = 0;
     // Unlike the call for one attribute, this succeeds on a foreign address.
@@ -167,6 +185,10 @@ private:
   const Function<int> ReleaseContext{Lib, "cuDevicePrimaryCtxRelease_v2"};
   const Function<void **> GetContext{Lib, "cuCtxGetCurrent"};
   const Function<void *> SetContext{Lib, "cuCtxSetCurrent"};
+  const Function<void *> PushContext{Lib, "cuCtxPushCurrent_v2"};
+  const Function<void **> PopContext{Lib, "cuCtxPopCurrent_v2"};
+  const Function<int *> ContextDevice{Lib, "cuCtxGetDevice"};
+  const Function<void *, void **> StreamContext{Lib, "cuStreamGetCtx"};
   const Function<void *, unsigned> EnablePeer{Lib, "cuCtxEnablePeerAccess"};
   const Function<unsigned, int *, void **, const void *> PointerAttributes{
       Lib, "cuPointerGetAttributes"};

@@ -40,6 +40,13 @@ public:
     return nullptr;
   }
 
+  Result<DeviceId> deviceOfStream(void *Native) override {
+    const int Device = StreamDevice.Call(Native);
+    if (Device < 0)
+      return Status(FALX_ERRC_INVALID, "HIP does not know the stream. Pass a live hipStream_t.");
+    return Device;
+  }
+
   bool isPageable(DeviceId, const void *Address) override {
     // The memory type comes first. HIP 5 fails on a foreign address; later ones give type 0.
     alignas(8) int Answer[32] = {};
@@ -104,6 +111,7 @@ private:
   const Function<void *, int> GetProperties{Lib, IsVersion5 ? "hipGetDeviceProperties"
                                                             : "hipGetDevicePropertiesR0600"};
   const Function<int *> GetDevice{Lib, "hipGetDevice"};
+  const Symbol<int(void *)> StreamDevice{Lib, "hipGetStreamDeviceId"};
   const Function<int> SetDevice{Lib, "hipSetDevice"};
   const Function<int, unsigned> EnablePeer{Lib, "hipDeviceEnablePeerAccess"};
   const Function<void *, const void *> PointerAttributes{Lib, "hipPointerGetAttributes"};

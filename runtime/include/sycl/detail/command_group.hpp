@@ -1,7 +1,8 @@
 // One command as a handler gathers it, with every type erased.
 #pragma once
 
-#include <falx/queue.h>
+#include <falx/graph.h>
+#include <falx/native.h>
 #include <sycl/detail/device_builtins.hpp>
 #include <sycl/detail/inline_list.hpp>
 #include <sycl/event.hpp>
@@ -96,6 +97,17 @@ public:
     task = {run};
   }
 
+  void set_native(falx_command_kind action, falx_error *(*run)(void *, falx_interop *)) {
+    begin(action);
+    native = {run};
+  }
+
+  void set_graph(falx_executable *graph) {
+    begin(FALX_COMMAND_GRAPH);
+    falx_retain(graph);
+    owned = {graph, falx_release};
+  }
+
   /// Keeps `value` until the command is complete. A host task receives it.
   template <typename T> void keep(T value) { owned = give(std::move(value)); }
 
@@ -128,6 +140,7 @@ private:
     falx_kernel_command kernel;
     falx_memory_command memory;
     falx_task_command task;
+    falx_native_command native;
   };
   falx_owned owned = {};
   std::size_t local_bytes = 0, log_bytes = 0;

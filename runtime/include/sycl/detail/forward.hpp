@@ -38,7 +38,16 @@ template <typename T, int Dimensions = 1,
           typename AllocatorT = buffer_allocator<std::remove_const_t<T>>>
 class buffer;
 
+namespace ext::oneapi::experimental {
+enum class queue_state { executing, recording };
+enum class graph_state { modifiable, executable };
+template <graph_state State = graph_state::modifiable> class command_graph;
+} // namespace ext::oneapi::experimental
+
 namespace detail {
+using executable_graph =
+    ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;
+
 template <typename T>
 inline constexpr access_mode default_mode =
     std::is_const_v<T> ? access_mode::read : access_mode::read_write;

@@ -1,0 +1,51 @@
+// A finalized graph.
+#pragma once
+
+#include "runtime/graphs/Batch.h"
+
+#include <falx/graph.h>
+
+#include <list>
+
+struct falx_executable : falx::Counted {};
+
+namespace falx {
+
+/// It runs its commands in the order of their recording, which agrees with every edge.
+class Executable final : public falx_executable {
+public:
+  Executable(Queue &Planner, bool IsUpdatable) : IsUpdatable(IsUpdatable), Planner(&Planner) {}
+
+  /// Replays from now on run these. After a failure they run what they did before.
+  Status assign(RecordedCommands Commands);
+  RecordedCommands commands();
+  /// Submits one replay, behind the dependencies of `Given` and behind the last replay.
+  Status replay(Queue &Source, const falx_command &Given, falx_event **Handle);
+
+  const bool IsUpdatable;
+  /// As for RecordedCommand::check.
+  const Ref<Queue> Planner;
+
+private:
+  struct Plan {
+    RecordedCommands Commands;
+    std::list<Batch> Batches;
+    /// What the scheduler receives, in order.
+    std::vector<std::variant<Batch *, RecordedCommand *>> Pieces;
+  };
+
+  ~Executable() override { retire(std::move(Current), std::move(Last)); }
+  void retire(std::unique_ptr<Plan> Old, Ref<Command> LastUser);
+
+  /// Held for a whole submission, so that replays do not interleave. It guards the rest.
+  std::mutex Mutex;
+  std::unique_ptr<Plan> Current;
+  Ref<Command> Last;
+};
+
+inline Executable &unwrap(falx_executable *Handle) { return *static_cast<Executable *>(Handle); }
+
+/// Fails unless the two have the same context and device. `Action` starts the message.
+Status checkSamePlace(const Queue &Planner, const Queue &Other, const char *Action);
+
+} // namespace falx
