@@ -1,5 +1,5 @@
 // Float exponentials and logarithms, which LLVM provides for AMD but not for NVIDIA. libclc's use
-// tables and divisions, and take several times as many instructions.
+// tables and divisions, and take three times as long. docs/gpu.md has the measurements.
 #include "device-compiler/library/gpu/Polynomial.h"
 
 #include <sycl/detail/device_builtins.hpp>
@@ -51,6 +51,6 @@ float exp10f(float X) { return powerOfTwo(X, 3.32192802f, 7.05953695e-8f); }
 
 float logf(float X) { return logarithm(X, 0.693147182f, 1); }
 float log2f(float X) { return logarithm(X, 1, 1.44269502f); }
-float log10f(float X) { return logarithm(X, 0.301029996f, 0.434294482f); }
+// log10f is libclc's: this way it would be 3.6 ulp out, where 3 are allowed.
 
 } // extern "C"
