@@ -1,5 +1,6 @@
 // What the C library's assert macro calls.
 
+#include "device-compiler/library/common/Counter.h"
 #include "format/Log.h"
 
 #include <sycl/detail/device_builtins.hpp>
@@ -21,7 +22,7 @@ void copyText(char *To, const char *From) {
 extern "C" [[noreturn]] void __assert_fail(const char *Condition, const char *File, unsigned Line,
                                            const char *Function) {
   auto *Log = static_cast<LogHeader *>(__falx_log());
-  if (__atomic_fetch_add(&Log->Failures, 1, __ATOMIC_RELAXED) == 0) {
+  if (addToCounter(Log->Failures, 1) == 0) {
     FailedAssertion &Report = Log->Assertion;
     Report.Line = Line;
 #pragma unroll

@@ -1,8 +1,7 @@
 // Appends entries to the log of format/Log.h.
-//
-// The log is host memory, so this keeps to the one atomic operation that every bus has: addition.
 
 #include "format/Log.h"
+#include "device-compiler/library/common/Counter.h"
 
 #include <falx/log.h>
 #include <sycl/detail/device_builtins.hpp>
@@ -16,9 +15,9 @@ void append(falx_log_kind Kind, std::uint32_t Channel, std::uint64_t Value, cons
             std::uint64_t TextBytes) {
   auto *Log = static_cast<LogHeader *>(__falx_log());
   const std::uint64_t Bytes = logEntryBytes(TextBytes);
-  const std::uint64_t Offset = __atomic_fetch_add(&Log->Reserved, Bytes, __ATOMIC_RELAXED);
+  const std::uint64_t Offset = addToCounter(Log->Reserved, Bytes);
   if (Offset + Bytes > Log->Capacity) {
-    __atomic_fetch_add(&Log->Dropped, 1, __ATOMIC_RELAXED);
+    addToCounter(Log->Dropped, 1);
     return;
   }
 

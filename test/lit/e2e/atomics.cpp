@@ -76,6 +76,9 @@ void check(const everything &got, int items) {
 
 template <memory_order Order, memory_scope Scope> void in_global_memory(sycl::queue &queue) {
   for (auto kind : {sycl::usm::alloc::device, sycl::usm::alloc::host, sycl::usm::alloc::shared}) {
+    if (kind == sycl::usm::alloc::host && Scope == memory_scope::system &&
+        !queue.get_device().has(sycl::aspect::usm_atomic_host_allocations))
+      continue;
     everything values;
     everything *shared = sycl::malloc<everything>(1, queue, kind);
     queue.copy(&values, shared, 1);

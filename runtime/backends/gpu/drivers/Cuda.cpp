@@ -26,7 +26,7 @@ constexpr Attributes CudaAttributes{.MaxThreads = 1,
                                     .MemoryBusBits = 37};
 constexpr int MajorAttribute = 75, MinorAttribute = 76, ManagedAttribute = 83;
 constexpr int StaticLocalOfFunction = 1, MaxDynamicLocalOfFunction = 8;
-constexpr int MemoryTypeOfPointer = 2;
+constexpr int MemoryTypeOfPointer = 2, PointerIsManaged = 8;
 constexpr int ErrorLogOption = 5, ErrorLogSizeOption = 6;
 
 /// CUDA_MEMCPY2D.
@@ -82,11 +82,13 @@ public:
   }
 
   bool isPageable(DeviceId Device, const void *Address) override {
-    unsigned Type = 0;
-    // Unlike the call for one attribute, this succeeds on a foreign address.
-    int Asked = MemoryTypeOfPointer;
-    void *Answer = &Type;
-    return !callOn(Device, PointerAttributes, 1, &Asked, &Answer, Address).failed() && Type == 0;
+    return pointerAttribute(Device, Address, MemoryTypeOfPointer) == 0;
+  }
+
+  /// The driver refuses a hint for memory that cannot move, and its tools report that as an error.
+  void hint(Handle Stream, const Hint &Work) override {
+    if (Work.Bytes != 0 && pointerAttribute(Stream.Device, Work.Address, PointerIsManaged) == 1)
+      TwinDriver::hint(Stream, Work);
   }
 
   bool enablePeerAccess(DeviceId Device, DeviceId Peer) override {
@@ -134,6 +136,15 @@ public:
   }
 
 private:
+  std::optional<unsigned> pointerAttribute(DeviceId Device, const void *Address, int Asked) {
+    unsigned Value = 0;
+    void *Answer = &Value;
+    // Unlike the call for one attribute, this succeeds on a foreign address.
+    if (callOn(Device, PointerAttributes, 1, &Asked, &Answer, Address).failed())
+      return std::nullopt;
+    return Value;
+  }
+
   Status retain(DeviceId Device) {
     if (Contexts[Device].load(std::memory_order_acquire))
       return Status::ok();
