@@ -23,7 +23,7 @@ private:
 
 Batch::Batch(Queue &Planner, RecordedCommands Given)
     : Planner(&Planner), Commands(std::move(Given)) {
-  using Need = std::tuple<Storage *, std::array<std::size_t, 4>, bool, bool, std::uint32_t>;
+  using Need = std::tuple<Storage *, std::array<std::size_t, 4>, bool, bool>;
   std::map<Need, std::size_t> Known;
   for (const Ref<RecordedCommand> &Each : Commands) {
     for (const falx_requirement &Wanted : Each->requirements()) {
@@ -31,8 +31,7 @@ Batch::Batch(Queue &Planner, RecordedCommands Given)
       const Need Key{Of.Memory,
                      {Of.Scope.Begin, Of.Scope.End, Of.Range.Begin, Of.Range.End},
                      Of.KeepsContents,
-                     Of.Writes,
-                     Wanted.flags};
+                     Of.Writes};
       const auto [Found, IsNew] = Known.try_emplace(Key, Requirements.size());
       if (IsNew)
         Requirements.push_back(Wanted);

@@ -4,6 +4,8 @@
 #include "runtime/programs/Bundle.h"
 #include "runtime/scheduler/Request.h"
 
+#include <algorithm>
+
 namespace falx {
 
 static std::vector<std::byte> copyBytes(const void *Start, std::size_t Size) {
@@ -64,7 +66,10 @@ Status RecordedCommand::check(Queue &Planner) {
   const Result<Ref<Command>> Prepared = Request(Planner, Trial.Given).prepare();
   if (Prepared.failed())
     return Prepared.status();
-  if ((*Prepared)->RunsOn != Runner::Stream || Kind == FALX_COMMAND_UPDATE_HOST)
+  // A buffer's host memory can move, which a native graph could not follow.
+  const bool UsesHost = std::ranges::any_of(
+      Requirements, [](const falx_requirement &Each) { return Each.flags & FALX_REQUIRE_ON_HOST; });
+  if ((*Prepared)->RunsOn != Runner::Stream || UsesHost || Kind == FALX_COMMAND_UPDATE_HOST)
     return Status::ok();
   // A kernel's log differs from launch to launch, and drivers capture no hints.
   const auto *Kernel = std::get_if<KernelWork>(&(*Prepared)->Job);

@@ -52,6 +52,12 @@ void countOnHost(const fake_hip::Dispatch &Work) {
 Result<std::unique_ptr<Backend>> open(const Subject &Wanted) {
   static const char *const Real = ::getenv("FALX_HIP_LIBRARY");
   ::setenv("FALX_HIP_LIBRARY", Wanted.IsFake ? fake_hip::libraryPath() : Real ? Real : "", 1);
+  static const char *const RealOffload = ::getenv("FALX_OFFLOAD_LIBRARY");
+  ::setenv("FALX_OFFLOAD_LIBRARY",
+           Wanted.IsFake ? FAKE_OFFLOAD
+           : RealOffload ? RealOffload
+                         : "",
+           1);
   if (Wanted.IsFake) {
     fake_hip::Settings Machine;
     Machine.Seed = GTEST_FLAG_GET(shuffle) ? UnitTest::GetInstance()->random_seed() : 0;
@@ -65,6 +71,7 @@ Result<std::unique_ptr<Backend>> open(const Subject &Wanted) {
 INSTANTIATE_TEST_SUITE_P(, Contract,
                          Values(Subject{"cpu", FALX_BACKEND_CPU},
                                 Subject{"fake_hip", FALX_BACKEND_HIP, /*IsFake=*/true},
+                                Subject{"fake_offload", FALX_BACKEND_OFFLOAD, /*IsFake=*/true},
                                 Subject{"hip", FALX_BACKEND_HIP},
                                 Subject{"cuda", FALX_BACKEND_CUDA},
                                 Subject{"offload", FALX_BACKEND_OFFLOAD}),

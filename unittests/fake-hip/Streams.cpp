@@ -81,6 +81,13 @@ HIP_API int hipStreamWaitEvent(void *Handle, void *Event, unsigned Flags) {
   });
 }
 
+HIP_API int hipLaunchHostFunc(void *Handle, void (*Run)(void *), void *State) {
+  return serve(__func__, [&](Machine &M) {
+    M.add(*M.Streams[Handle], {[=] { Run(State); }});
+    return Success;
+  });
+}
+
 HIP_API int hipEventCreateWithFlags(void **Out, unsigned Flags) {
   return serve(__func__, [&](Machine &M) {
     constexpr unsigned DisableTiming = 2;

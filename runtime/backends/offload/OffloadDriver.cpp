@@ -69,7 +69,10 @@ public:
       return Status(FALX_ERRC_BUILD, Loaded.message() + " Check that the driver supports the GPU.");
     return Module;
   }
-  Status unloadModule(Handle Module) override { return call(Ol->DestroyProgram, Module.Native); }
+  /// The library can unload only ELF, so PTX stays until the process ends.
+  Status unloadModule(Handle Module) override {
+    return All.AreAmd ? call(Ol->DestroyProgram, Module.Native) : Status::ok();
+  }
 
   /// The library does not tell how many threads a kernel's registers allow.
   Result<gpu::FoundFunction> findFunction(Handle Module, const char *Name) override {

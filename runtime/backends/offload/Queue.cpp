@@ -8,16 +8,20 @@ namespace falx::offload {
 
 using Steady = std::chrono::steady_clock;
 
-/// How long a wait yields before it starts to sleep, and its longest sleep.
+/// How long a wait yields before it starts to sleep.
 static constexpr Steady::duration Moment = std::chrono::milliseconds(1);
 
+/// The sleeps grow with the wait, from 60 µs to a millisecond.
 static void awaitStamp(const Queue::Stamp &Reached) {
-  for (const Steady::time_point Start = Steady::now(); Reached->load() == 0;) {
-    if (const Steady::duration Waited = Steady::now() - Start; Waited < Moment)
-      std::this_thread::yield();
-    else
-      std::this_thread::sleep_for(std::min(Waited / 16, Moment));
-  }
+  for (const Steady::time_point Start = Steady::now() - Moment; Reached->load() == 0;)
+    std::this_thread::sleep_for(std::min((Steady::now() - Start) / 16, Moment));
+}
+
+/// Comes before each of the library's waits, which on NVIDIA sleep at once and so wake late.
+template <typename Query> static Result<bool> pollBriefly(const Query &IsDone) {
+  for (const Steady::time_point Start = Steady::now();; std::this_thread::yield())
+    if (Result<bool> Done = IsDone(); Done.failed() || *Done || Steady::now() - Start > Moment)
+      return Done;
 }
 
 Result<Queue::Stamp> Queue::addStamp() const {
@@ -39,16 +43,18 @@ Result<bool> Queue::isIdle() const {
 }
 
 Status Queue::synchronize() const {
+  const auto IsIdle = [this] { return isIdle(); };
+  if (const Result<bool> Idle = pollBriefly(IsIdle); Idle.failed() || *Idle)
+    return Idle.status();
   if (!IsAmd)
     return call(Ol.SyncQueue, Native);
-  for (const auto Start = Steady::now(); Steady::now() - Start < Moment; std::this_thread::yield())
-    if (const Result<bool> Idle = isIdle(); Idle.failed() || *Idle)
-      return Idle.status();
   // Other threads may keep the queue busy for ever.
   const Result<Stamp> Reached = addStamp();
-  if (!Reached.failed())
-    awaitStamp(*Reached);
-  return Reached.status();
+  if (Reached.failed())
+    return Reached.status();
+  awaitStamp(*Reached);
+  // The host function ends just after it sets the stamp.
+  return pollBriefly(IsIdle).status();
 }
 
 Event::~Event() {
@@ -77,6 +83,9 @@ Result<bool> Event::hasFired() const {
 }
 
 Status Event::wait() const {
+  if (const Result<bool> Fired = pollBriefly([this] { return hasFired(); });
+      Fired.failed() || *Fired)
+    return Fired.status();
   if (!Behind->IsAmd)
     return call(Behind->Ol.SyncEvent, Native);
   awaitStamp(Reached);

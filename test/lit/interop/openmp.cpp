@@ -4,6 +4,8 @@
 // RUN: env OMP_TARGET_OFFLOAD=mandatory LIBOMPTARGET_INFO=16 %t 2>&1 | FileCheck %s
 #include <sycl/sycl.hpp>
 
+#include <omp.h>
+
 #include <cstdio>
 
 constexpr int Count = 1000;
@@ -11,6 +13,8 @@ constexpr int Count = 1000;
 static int square(int Value) { return Value * Value; }
 
 int main() {
+  // CHECK: OpenMP has {{[1-9]}}
+  std::fprintf(stderr, "OpenMP has %d devices\n", omp_get_num_devices());
   sycl::queue Queue{sycl::property::queue::in_order()};
   int *Data = sycl::malloc_shared<int>(Count, Queue);
   Queue.parallel_for(Count, [=](sycl::id<1> Index) { Data[Index] = square(Index); }).wait();
