@@ -17,6 +17,7 @@ add_subdirectory(device-compiler)
 add_subdirectory(integration-header-gen)
 add_subdirectory(clang-plugin)
 add_subdirectory(tools)
+include(cmake/Install.cmake)
 
 if(FALX_BUILD_TESTS)
   add_subdirectory(unittests)

@@ -21,8 +21,7 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["FALX_CACHE_DIR"] = os.path.join(config.test_exec_root, "cache")
 config.environment["FALX_DEVICE"] = os.environ.get("FALX_DEVICE", "cpu")
 
-if shutil.which("ptxas"):
-    config.available_features.add("ptxas")
+config.available_features.update(filter(shutil.which, ["dpkg-shlibdeps", "mpirun", "ptxas"]))
 
 support: str = os.path.join(config.test_source_root, "Inputs")
 # Clang's device pass alone, as input for falx-device-compile.

@@ -1,0 +1,10 @@
+# shellcheck shell=sh
+# Runs its arguments, less "--instead-of COMPILER". CMake puts the project's compiler after a
+# launcher, and add_sycl_to_target wants falx++ in its place.
+previous=
+for word; do
+  shift
+  [ "$word" = --instead-of ] || [ "$previous" = --instead-of ] || set -- "$@" "$word"
+  previous=$word
+done
+exec "$@"
