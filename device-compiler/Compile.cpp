@@ -3,6 +3,7 @@
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/KernelIr.h"
 #include "device-compiler/Linking.h"
+#include "device-compiler/Marks.h"
 #include "device-compiler/Packing.h"
 #include "device-compiler/Passes.h"
 
@@ -140,7 +141,13 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
   if (Error Problem = selectKernels(Work, Compiler, Wanted.AheadOfTime))
     return Problem;
 
-  if (any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
+  // Only the CPU checks, and the others need the simplification that checked kernel IR lacks.
+  const bool Unchecks =
+      Work.For.Triple != format::CpuTriple && std::exchange(Work.Choices.Checked, false);
+  if (!Work.Choices.Checked)
+    for (StringRef Mark : {ElementMark, ArrayMark})
+      dropMarks(M, Mark);
+  if (Unchecks || any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
     flattenFor(M, Work.Choices);
   Expected<bool> Folded = foldConstants(Work, Wanted.Constants);
   if (!Folded)

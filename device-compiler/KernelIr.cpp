@@ -136,6 +136,8 @@ void flattenFor(Module &M, const Options &Choices) {
   freePureCalls(M);
   if (isDebugBuild(M, Choices))
     return flattenForDebugging(M);
+  if (Choices.Checked)
+    return flattenForChecking(M);
   flatten(M);
   for (Function &F : M)
     if (F.hasKernelCallingConv())

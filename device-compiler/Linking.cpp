@@ -57,6 +57,8 @@ constexpr StringLiteral Builtins[] = {"global_id",
                                       "native_f32",
                                       "specialization_constant",
                                       "log",
+                                      "mark_element",
+                                      "mark_array",
                                       "exit"};
 
 bool isBuiltin(StringRef Name) {

@@ -118,25 +118,31 @@ void optimize(Module &M, TargetMachine &Machine, unsigned OptLevel) {
   runPipeline(M, Pipeline, &Machine, OptLevel >= 2);
 }
 
-void flatten(Module &M) {
+void flattenForChecking(Module &M) {
   allowInlining(M);
-  // InstCombine waits until the end: it turns small copies into integer loads, and would hide
-  // pointers from address space inference if it ran before SROA had seen their uses.
   runPasses(M, "globaldce,"
                "cgscc(devirt<4>(inline<only-mandatory>,function(lower-expect,sroa<modify-cfg>,"
-               "early-cse,simplifycfg))),globaldce,"
-               "function(instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,early-cse),"
+               "early-cse,simplifycfg))),globaldce");
+}
+
+void flatten(Module &M) {
+  flattenForChecking(M);
+  // InstCombine waits until the end: it turns small copies into integer loads, and would hide
+  // pointers from address space inference if it ran before SROA had seen their uses.
+  runPasses(M, "function(instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,early-cse),"
                "globaldce");
 }
 
 bool isDebugBuild(const Module &M, const Options &Choices) {
-  return Choices.OptLevel == 0 && !M.debug_compile_units().empty();
+  return Choices.OptLevel == 0 && any_of(M.debug_compile_units(), [](const DICompileUnit *Source) {
+           return Source->getEmissionKind() == DICompileUnit::FullDebug;
+         });
 }
 
 void flattenForDebugging(Module &M) {
   allowInlining(M);
   for (Function &F : M)
-    if (isUserCode(F))
+    if (!F.isDeclaration() && isUserCode(F))
       F.addFnAttr(Attribute::OptimizeNone);
   runPasses(M, "globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg)");
   allowInlining(M);

@@ -30,6 +30,9 @@ void optimize(llvm::Module &M, llvm::TargetMachine &Machine, unsigned OptLevel);
 /// left without duplicating any code. The constant arguments of builtins are constants afterwards.
 void flatten(llvm::Module &M);
 
+/// Like flatten, but no two accesses to memory become one, so each keeps its source line.
+void flattenForChecking(llvm::Module &M);
+
 /// Whether `M` was built with -O0 -g, so that a debugger should find its variables.
 bool isDebugBuild(const llvm::Module &M, const Options &Choices);
 

@@ -3,6 +3,7 @@
 #include "device-compiler/Passes.h"
 #include "device-compiler/Retarget.h"
 #include "device-compiler/SharedObject.h"
+#include "device-compiler/cpu/Checks.h"
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/Versions.h"
 #include "format/Launch.h"
@@ -90,7 +91,7 @@ Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Lev
   Expected<Item> One = makeBody(K);
   if (!One)
     return One.takeError();
-  const bool Optimise = Work.Choices.OptLevel > 0;
+  const bool Optimise = Work.Choices.OptLevel > 0 && !Work.Choices.Checked;
   const std::vector<Gang> Versions = makeVersions(K, *One, Machine, Level, Optimise);
   for (const Gang &G : Versions) {
     const uint64_t Bytes = divideCeil(G.FrameBytes, G.Width);
@@ -114,14 +115,14 @@ public:
   }
 
   Expected<TargetCode> compile(Unit &Work) const override {
-    if (Work.Choices.Checked)
-      return failure("this version of Falx has no checked mode; compile without --falx-check");
     const Isa Level = levelOf(Work.For.Arch);
     const StringRef LevelName = LevelNames[unsigned(Level)];
     auto Machine = makeTargetMachine(format::CpuTriple, LevelName, "", Work.Choices.OptLevel);
     if (!Machine)
       return Machine.takeError();
     retarget(Work, **Machine, [](unsigned) { return 0U; });
+    if (Work.Choices.Checked)
+      addChecks(Work);
     expectImports(Work.M);
     for (Kernel &K : Work.Kernels)
       if (Error Problem = compileKernel(K, Work, **Machine, Level))

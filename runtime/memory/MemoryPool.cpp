@@ -1,6 +1,7 @@
 #include "runtime/memory/MemoryPool.h"
 
 #include "runtime/platform/Runtime.h"
+#include "runtime/support/CheckedMode.h"
 
 namespace falx {
 
@@ -14,7 +15,8 @@ Result<MemoryBlock> MemoryPool::allocate(falx_usm_kind Kind, std::size_t Bytes) 
   if (Bytes > PTRDIFF_MAX)
     return Status(FALX_ERRC_MEMORY_ALLOCATION,
                   "cannot allocate " + std::to_string(Bytes) + " bytes: no device has that many");
-  Bytes = (Bytes + BlockAlignment - 1) / BlockAlignment * BlockAlignment;
+  if (!WantsChecks)
+    Bytes = (Bytes + BlockAlignment - 1) / BlockAlignment * BlockAlignment;
   {
     const std::lock_guard Lock(Mutex);
     const auto Fit = Spare.lower_bound({Kind, Bytes});
@@ -35,7 +37,7 @@ Result<MemoryBlock> MemoryPool::allocate(falx_usm_kind Kind, std::size_t Bytes) 
 
 bool MemoryPool::isWorthKeeping(const MemoryBlock &Block) const {
   // The host's allocator is a pool already, and shared memory remembers the advice it was given.
-  return !Owner.backend().facts().UsesHostMemory && Block.Kind != FALX_USM_SHARED &&
+  return !WantsChecks && !Owner.backend().facts().UsesHostMemory && Block.Kind != FALX_USM_SHARED &&
          SpareBytes + Block.Bytes <= Owner.facts().global_memory_bytes / SpareFraction;
 }
 

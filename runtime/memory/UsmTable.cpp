@@ -2,6 +2,7 @@
 
 #include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Scheduler.h"
+#include "runtime/support/CheckedMode.h"
 
 #include <bit>
 
@@ -72,6 +73,8 @@ Status UsmTable::free(Context &Within, void *Memory) {
         InFlight.push_back(std::move(Tail));
   Commands.retirement().add(
       std::move(InFlight), Owned::calling([Freed] { Freed.Where->memory().release(Freed.Block); }));
+  if (WantsChecks)
+    Commands.retirement().collectAll();
   return Status::ok();
 }
 

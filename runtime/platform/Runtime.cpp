@@ -6,6 +6,7 @@
 #include "runtime/platform/DeviceFilter.h"
 #include "runtime/programs/Programs.h"
 #include "runtime/scheduler/Scheduler.h"
+#include "runtime/support/CheckedMode.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -22,6 +23,9 @@ static std::string environmentValue(const char *Name) {
 RuntimeOptions RuntimeOptions::fromEnvironment() {
   RuntimeOptions Options;
   Options.DeviceFilter = environmentValue("FALX_DEVICE");
+  // A GPU would run the kernels and check nothing.
+  if (WantsChecks && Options.DeviceFilter.empty())
+    Options.DeviceFilter = "cpu";
   Options.OneApiSelector = environmentValue("ONEAPI_DEVICE_SELECTOR");
   Options.KeepFinishedCommands = environmentValue("SYCL_DISABLE_EXECUTION_GRAPH_CLEANUP") == "1";
   return Options;

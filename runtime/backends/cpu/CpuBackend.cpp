@@ -6,6 +6,8 @@
 #include "runtime/backends/cpu/Memory.h"
 #include "runtime/backends/cpu/Module.h"
 #include "runtime/backends/cpu/Pool.h"
+#include "runtime/backends/cpu/check/Launch.h"
+#include "runtime/support/CheckedMode.h"
 
 #include <algorithm>
 #include <cstring>
@@ -54,7 +56,7 @@ public:
       : Threads(Threads, Where) {
     Facts.Platform = {FALX_BACKEND_CPU, "Falx CPU", "Falx", FALX_VERSION};
     Facts.DeviceCount = 1;
-    Facts.UsesHostMemory = true;
+    Facts.UsesHostMemory = !Strict;
     Facts.ConcurrentStreams = std::clamp(Threads, 2u, 4u);
     Target = {std::string(format::CpuTriple), Chip.Level, Chip.Features};
     describeDevice(Threads, Limits);
@@ -71,15 +73,15 @@ public:
     return unanswerable();
   }
 
-  Result<void *> allocate(DeviceId, falx_usm_kind, std::size_t Bytes) override {
-    if (void *Memory = allocateMemory(Bytes))
+  Result<void *> allocate(DeviceId, falx_usm_kind Kind, std::size_t Bytes) override {
+    if (void *Memory = Strict ? Strict->allocate(Kind, Bytes) : allocateMemory(Bytes))
       return Memory;
     return Status(FALX_ERRC_MEMORY_ALLOCATION,
                   "cannot allocate " + std::to_string(Bytes) + " bytes: out of memory");
   }
 
   Status deallocate(DeviceId, falx_usm_kind, void *Memory, std::size_t Bytes) override {
-    freeMemory(Memory, Bytes);
+    Strict ? Strict->free(Memory) : freeMemory(Memory, Bytes);
     return Status::ok();
   }
 
@@ -115,6 +117,8 @@ public:
   }
 
   Status launch(StreamId Id, const Launch &Work) override {
+    if (Work.Kernel->Facts.Flags & format::Checked)
+      return check::launch(*this, Id, Work, Strict.get());
     const format::Grid &Shape = Work.Shape;
     std::uint64_t Units = 0;
     if (__builtin_mul_overflow(Shape.Extent[0], Shape.Extent[1], &Units) ||
@@ -195,11 +199,12 @@ private:
     Device.driver_version = FALX_VERSION;
     Device.architecture = Target.Arch.c_str();
     Device.extensions = Device.built_in_kernels = "";
-    Device.aspects =
-        CommonAspects |
-        aspectBits({FALX_ASPECT_CPU, FALX_ASPECT_HOST_DEBUGGABLE,
-                    FALX_ASPECT_USM_ATOMIC_HOST_ALLOCATIONS, FALX_ASPECT_USM_SHARED_ALLOCATIONS,
-                    FALX_ASPECT_USM_ATOMIC_SHARED_ALLOCATIONS, FALX_ASPECT_USM_SYSTEM_ALLOCATIONS});
+    Device.aspects = CommonAspects | aspectBits({FALX_ASPECT_CPU, FALX_ASPECT_HOST_DEBUGGABLE,
+                                                 FALX_ASPECT_USM_ATOMIC_HOST_ALLOCATIONS,
+                                                 FALX_ASPECT_USM_SHARED_ALLOCATIONS,
+                                                 FALX_ASPECT_USM_ATOMIC_SHARED_ALLOCATIONS});
+    if (!Strict)
+      Device.aspects |= aspectBits({FALX_ASPECT_USM_SYSTEM_ALLOCATIONS});
     const std::uint64_t Installed = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
     Device.global_memory_bytes = std::min(Installed, Limits.MemoryBytes.value_or(UINT64_MAX));
     Device.local_memory_bytes = format::CpuLocalBytes;
@@ -237,6 +242,9 @@ private:
   }
 
   const Processor Chip = describeProcessor();
+  /// In the checked mode, all of the device's memory.
+  const std::unique_ptr<check::Heap> Strict =
+      WantsChecks ? std::make_unique<check::Heap>() : nullptr;
   BackendFacts Facts;
   CodeTarget Target;
   falx_device_facts Device{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/detail/accessor_iterator.hpp>
+#include <sycl/detail/checks.hpp>
 #include <sycl/detail/handle.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -77,7 +78,10 @@ public:
   operator scalar() const { return Elements::at(derived().origin()); }
 
   typename Elements::result operator[](only_if<(Dimensions > 0), id<Rank>> index) const {
-    return Elements::at(derived().origin() + linearize(index, derived().allocated()));
+    T *element = derived().origin() + linearize(index, derived().allocated());
+    if constexpr (checks_accessors)
+      element = checked_element(element, index, derived().accessed());
+    return Elements::at(element);
   }
 
   template <typename Index,
@@ -85,9 +89,11 @@ public:
                              int> = 0>
   decltype(auto) operator[](const Index &position) const {
     const auto index = static_cast<std::size_t>(position);
-    T *const origin = derived().origin();
+    [[maybe_unused]] T *const origin = derived().origin();
     [[maybe_unused]] const range<Rank> &whole = derived().allocated();
-    if constexpr (Rank == 1)
+    if constexpr (checks_accessors)
+      return checked_subscript<Derived, Rank>{derived()}[index];
+    else if constexpr (Rank == 1)
       return Elements::at(origin + index);
     else if constexpr (Rank == 2)
       return subscript<T, Elements, 1>{origin, index, {whole[1]}};

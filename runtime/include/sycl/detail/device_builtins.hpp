@@ -100,6 +100,12 @@ double __falx_collective_f64(team, collective, combiner, double) noexcept;
 void __falx_specialization_constant(const char *name, void *result, const void *fallback,
                                     std::size_t size) noexcept;
 
+// These return `pointer`. They tell the checked mode that it came from an accessor's subscript, or
+// that it is the start of an array.
+[[gnu::const]] void *__falx_mark_element(const volatile void *pointer, std::size_t index,
+                                         std::size_t extent, unsigned dimension) noexcept;
+[[gnu::const]] void *__falx_mark_array(void *pointer, std::size_t bytes) noexcept;
+
 /// The host-visible buffer that kernels print to.
 [[gnu::const]] void *__falx_log() noexcept;
 

@@ -1,0 +1,22 @@
+// The builtins with which the headers tell the checked mode about a pointer. Each returns it as is.
+#pragma once
+
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+namespace falx::compiler {
+
+inline constexpr llvm::StringLiteral ElementMark = "__falx_mark_element";
+inline constexpr llvm::StringLiteral ArrayMark = "__falx_mark_array";
+
+inline void dropMarks(llvm::Module &M, llvm::StringRef Name) {
+  llvm::Function *Mark = M.getFunction(Name);
+  if (!Mark)
+    return;
+  for (llvm::User *Call : llvm::make_early_inc_range(Mark->users())) {
+    Call->replaceAllUsesWith(Call->getOperand(0));
+    llvm::cast<llvm::Instruction>(Call)->eraseFromParent();
+  }
+}
+
+} // namespace falx::compiler
