@@ -145,8 +145,8 @@ void too_narrow_a_barrier(sycl::queue &queue) {
 // CHECK: work-item (0) of group (0) atomically writes the same bytes
 void half_atomic(sycl::queue &queue) {
   in_groups(queue, [](nd_item<1> item, int, auto &tile) {
-    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group> { tile[0] }
-    ++;
+    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device> sum(tile[0]);
+    sum += 1;
     if (item.get_global_id(0) == 5)
       tile[1] = tile[0];
   });
