@@ -26,7 +26,7 @@ falx_usm_kind falx_usm_find(falx_context *context, const void *pointer, falx_dev
   if (!Found || Found->ContextSerial != unwrap(context).serial())
     return FALX_USM_UNKNOWN;
   if (device)
-    *device = Found->Where;
+    *device = Found->Block.Kind == FALX_USM_HOST ? unwrap(context).devices().front() : Found->Where;
   return Found->Block.Kind;
 }
 

@@ -25,7 +25,7 @@ UsmTable::~UsmTable() {
 
 Result<void *> UsmTable::allocate(Context &Within, Device *Where, falx_usm_kind Kind,
                                   std::size_t Bytes, std::size_t Alignment) {
-  if (Kind == FALX_USM_HOST)
+  if (Kind == FALX_USM_HOST && !(Where && Within.contains(*Where)))
     Where = &unwrap(Within.devices().front());
   if (Kind == FALX_USM_UNKNOWN || !Where)
     return Status(FALX_ERRC_INVALID, "cannot allocate USM: the kind must be host, or else device "

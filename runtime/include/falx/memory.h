@@ -16,8 +16,9 @@ typedef enum falx_usm_kind {
   FALX_USM_UNKNOWN
 } falx_usm_kind;
 
-/* `device` is null for host memory. `alignment` 0 suits any type. A size of 0, an alignment that
- * is no power of two and a lack of memory give a null `memory` and no error. */
+/* For host memory `device` may be null, and only says which device need be started. `alignment` 0
+ * suits any type. A size of 0, an alignment that is no power of two and a lack of memory give a
+ * null `memory` and no error. */
 FALX_API falx_error *falx_usm_allocate(falx_context *context, falx_device *device,
                                        falx_usm_kind kind, size_t size, size_t alignment,
                                        void **memory);

@@ -63,8 +63,7 @@ T *usm_allocate(usm::alloc kind, std::size_t alignment, std::size_t count, usm_p
     return nullptr;
   place.require(kind);
   void *memory = nullptr;
-  check(falx_usm_allocate(place.scope, kind == usm::alloc::host ? nullptr : place.home,
-                          falx_usm_kind(kind), bytes,
+  check(falx_usm_allocate(place.scope, place.home, falx_usm_kind(kind), bytes,
                           alignment < alignof(element) ? alignof(element) : alignment, &memory));
   return static_cast<T *>(memory);
 }

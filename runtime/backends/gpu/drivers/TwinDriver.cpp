@@ -93,6 +93,11 @@ Status TwinDriver::asBuildFailure(const Status &Failure, const std::string &Deta
   return {FALX_ERRC_BUILD, Failure.message() + " " + Detail};
 }
 
+Status TwinDriver::release(const Function<void *> &Destroy, Handle Object) {
+  (void)select(Object.Device);
+  return call(Destroy, Object.Native);
+}
+
 Result<int> TwinDriver::attribute(DeviceId Device, int Number) const {
   int Value = 0;
   return valueUnless(call(DeviceAttribute, &Value, Number, Device), Value);
@@ -184,7 +189,7 @@ Result<void *> TwinDriver::allocate(DeviceId Device, falx_usm_kind Kind, std::si
 }
 
 Status TwinDriver::deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory) {
-  return callOn(Device, Kind == FALX_USM_HOST ? FreeHost : Free, Memory);
+  return release(Kind == FALX_USM_HOST ? FreeHost : Free, {Device, Memory});
 }
 
 bool TwinDriver::canAccessPeer(DeviceId Device, DeviceId Peer) const {
@@ -193,7 +198,7 @@ bool TwinDriver::canAccessPeer(DeviceId Device, DeviceId Peer) const {
 }
 
 Status TwinDriver::unloadModule(Handle Module) {
-  return callOn(Module.Device, Unload, Module.Native);
+  return release(Unload, Module);
 }
 
 Result<FoundFunction> TwinDriver::findFunction(Handle Module, const char *Name) {
@@ -219,7 +224,7 @@ Result<Handle> TwinDriver::createStream(DeviceId Device, Priority Level) {
 }
 
 Status TwinDriver::destroyStream(Handle Stream) {
-  return callOn(Stream.Device, StreamDestroy, Stream.Native);
+  return release(StreamDestroy, Stream);
 }
 
 Status TwinDriver::launch(Handle Stream, const KernelCall &Call) {
@@ -287,7 +292,7 @@ Status TwinDriver::wait(Handle Event) {
 
 void TwinDriver::destroyEvent(Handle Event) {
   if (Event.Native)
-    (void)callOn(Event.Device, EventDestroy, Event.Native);
+    (void)release(EventDestroy, Event);
 }
 
 Result<float> TwinDriver::millisecondsBetween(Handle From, Handle To) {
@@ -314,7 +319,7 @@ Status TwinDriver::replay(Handle Stream, Handle Graph) {
 }
 
 void TwinDriver::destroyGraph(Handle Graph) {
-  (void)callOn(Graph.Device, GraphExecDestroy, Graph.Native);
+  (void)release(GraphExecDestroy, Graph);
 }
 
 } // namespace falx::gpu

@@ -96,6 +96,8 @@ private:
 
   const char *pick(const char *Hip, const char *Cuda) const { return IsHip ? Hip : Cuda; }
   Status failure(const char *Name, int Code) const;
+  /// Tries even if the device cannot be selected, since the caller will not try again.
+  Status release(const Function<void *> &Destroy, Handle Object);
   Result<bool> poll(const Function<void *> &Query, Handle Subject);
   Result<std::uint64_t> uuidHalf(DeviceId Device, bool IsHigh) const;
 
