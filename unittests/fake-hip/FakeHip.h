@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -39,6 +40,8 @@ struct Settings {
   bool HasPeerAccess = true;
   /// Chooses the delays, and the order in which streams advance.
   unsigned Seed = 0;
+  /// If set, the clock stands still but for this much in each kernel, and for advanceClock.
+  std::optional<std::chrono::nanoseconds> KernelTime;
   /// The fake runs no instructions. It calls this, on its own thread, when a kernel is due.
   std::function<void(const Dispatch &)> Run;
   /// Gives the code object to load in place of a text, such as the payload of a mock image.
@@ -70,9 +73,17 @@ bool isServing();
 void setPaused(bool Paused);
 void advanceClock(std::chrono::nanoseconds Time);
 
-/// Fails the call that follows `Skipped` others. If `IsFatal`, every later one fails too, as after
-/// a kernel's fault. A function that releases something does so even then.
-void failCall(unsigned Skipped, bool IsFatal = false);
+struct Failure {
+  /// Empty for any.
+  std::string Function = {};
+  /// How many such calls succeed first.
+  unsigned Skipped = 0;
+  /// Every later call fails too, as after a kernel's fault.
+  bool IsFatal = false;
+};
+
+/// A function that releases something does so even when it fails.
+void failCall(Failure Planned);
 /// The function that failCall hit, or nothing.
 std::string failedCall();
 

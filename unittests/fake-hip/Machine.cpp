@@ -40,8 +40,9 @@ const struct Teardown {
 
 bool isDueToFail(Machine &M, const char *Name) {
   if (!M.Failed.empty())
-    return M.FailureIsFatal;
-  if (!M.CallsBeforeFailure || (*M.CallsBeforeFailure)-- != 0)
+    return M.Planned->IsFatal;
+  if (!M.Planned || (!M.Planned->Function.empty() && M.Planned->Function != Name) ||
+      M.Planned->Skipped-- != 0)
     return false;
   M.Failed = Name;
   return true;
@@ -58,7 +59,7 @@ Code run(Machine &M, const char *Name, Service Body, Effect Kind) {
   M.IsFailing = true;
   if (Kind == Effect::Releases)
     Body(M);
-  if (M.FailureIsFatal)
+  if (M.Planned->IsFatal)
     return IllegalAddress;
   return std::string_view(Name).find("Malloc") == std::string_view::npos ? Unknown : OutOfMemory;
 }
@@ -83,7 +84,7 @@ const Gpu &Machine::gpu(int Device) const {
 }
 
 std::chrono::nanoseconds Machine::now() const {
-  return std::chrono::steady_clock::now().time_since_epoch() + Skew;
+  return Chosen.KernelTime ? Skew : Skew + std::chrono::steady_clock::now().time_since_epoch();
 }
 
 void Machine::add(Stream &To, Step Work) {
@@ -205,10 +206,9 @@ void advanceClock(std::chrono::nanoseconds Time) {
   Instance->Skew += Time;
 }
 
-void failCall(unsigned Skipped, bool IsFatal) {
+void failCall(Failure Planned) {
   const std::lock_guard Lock(Mutex);
-  Instance->CallsBeforeFailure = Skipped;
-  Instance->FailureIsFatal = IsFatal;
+  Instance->Planned = std::move(Planned);
   Instance->Failed.clear();
 }
 

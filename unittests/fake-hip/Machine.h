@@ -157,8 +157,7 @@ public:
   bool IsPaused = false;
   std::chrono::nanoseconds Skew{0};
 
-  std::optional<unsigned> CallsBeforeFailure;
-  bool FailureIsFatal = false;
+  std::optional<Failure> Planned;
   std::string Failed;
   /// The call that is being served will be reported as failed.
   bool IsFailing = false;

@@ -167,6 +167,7 @@ HIP_API int hipModuleLaunchKernel(void *Handle, unsigned BlocksX, unsigned Block
     checkShape(Work, Kernel);
     M.add(*M.Streams[Stream], {[&M, Handle, Work] {
       liveFunction(M, Handle);
+      M.Skew += M.Chosen.KernelTime.value_or(std::chrono::nanoseconds(0));
       if (M.Chosen.Run)
         M.Chosen.Run(Work);
     }});

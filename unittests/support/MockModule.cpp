@@ -21,7 +21,7 @@ static std::vector<MockImage> nativeImages(const std::vector<MockKernel> &Kernel
     const ImageStrings Strings = {{format::key::Triple, std::string(Triple)},
                                   {format::key::Arch, Arch},
                                   {format::key::Kernels, List}};
-    return MockImage{packImage(Strings, "code"), 0, std::uint32_t(Kernels.size())};
+    return MockImage{packImage(Strings, List), 0, std::uint32_t(Kernels.size())};
   };
   return {Pack(format::AmdTriple, "gfx942"), Pack(format::CpuTriple, "x86-64")};
 }

@@ -30,7 +30,8 @@ struct MockImage {
 /// It is registered with the runtime for as long as it lives.
 class MockModule {
 public:
-  /// With an image of all the kernels for each kind of FakeBackend.
+  /// With an image of all the kernels for each kind of FakeBackend. Its payload is their
+  /// symbols, a line each.
   explicit MockModule(const std::vector<MockKernel> &Kernels);
   /// `Library` stands for the executable or shared library that holds the object.
   MockModule(std::vector<MockKernel> Kernels, std::vector<MockImage> Images,

@@ -1,0 +1,101 @@
+// Choosing a device, asking about it, and reading its clock.
+#include "unittests/hip/HipTest.h"
+
+namespace falx::test {
+namespace {
+
+namespace intel = sycl::ext::intel::info::device;
+namespace moment = sycl::info::event_profiling;
+using namespace std::chrono_literals;
+using sycl::aspect;
+
+const sycl::property_list Profiled{sycl::property::queue::enable_profiling()};
+
+void onFreshThread(const std::function<void()> &Action) {
+  std::async(std::launch::async, Action).get();
+}
+
+TEST(HipDevice, OnlyTheChosenOneOfEightIsUsedFromFreshThreads) {
+  fake_hip::Settings Machine;
+  Machine.Gpus.resize(8);
+  const HipRuntime Own(Machine);
+  sycl::queue Queue(hipDevice(3), Profiled);
+  EXPECT_EQ(Queue.get_device().get_info<sycl::info::device::name>(), "Fake AMD GPU 3");
+  EXPECT_THAT(fake_hip::usedDevices(), IsEmpty());
+
+  std::optional<IntBuffer> Data(8);
+  sycl::event Last;
+  for (const auto Kind :
+       {sycl::usm::alloc::device, sycl::usm::alloc::host, sycl::usm::alloc::shared}) {
+    int *Counter = nullptr, Seen = 0;
+    onFreshThread([&] { Counter = sycl::malloc<int>(1, Queue, Kind); });
+    onFreshThread([&] { Last = Queue.fill(Counter, 41, 1); });
+    onFreshThread([&] { Last = Queue.parallel_for<Increment>(1, Last, Increment{Counter}); });
+    onFreshThread([&] { Queue.copy(Counter, &Seen, 1, Last).wait(); });
+    onFreshThread([&] { sycl::free(Counter, Queue); });
+    EXPECT_EQ(Seen, 42);
+  }
+  onFreshThread([&] { set(Queue, *Data, 1); });
+  onFreshThread([&] { Last = add(Queue, *Data, 2); });
+  onFreshThread([&] { EXPECT_EQ(contents(*Data), Ints(8, 3)); });
+  onFreshThread([&] {
+    EXPECT_LT(Last.get_profiling_info<moment::command_start>(),
+              Last.get_profiling_info<moment::command_end>());
+  });
+  onFreshThread([&] { Data.reset(); });
+  EXPECT_THAT(fake_hip::usedDevices(), ElementsAre(3));
+}
+
+TEST(HipDevice, ProfilingKeepsMicrosecondsAfterHours) {
+  fake_hip::Settings Machine;
+  Machine.KernelTime = 7us;
+  const HipRuntime Own(Machine);
+  sycl::queue Queue(Profiled);
+  std::uint64_t Previous = nothing(Queue).get_profiling_info<moment::command_end>();
+  for (const std::chrono::nanoseconds Idle :
+       std::vector<std::chrono::nanoseconds>{1ms, 5h, 1ms, 900h}) {
+    fake_hip::advanceClock(Idle);
+    const sycl::event Event = nothing(Queue);
+    const std::uint64_t End = Event.get_profiling_info<moment::command_end>();
+    const std::uint64_t Start = Event.get_profiling_info<moment::command_start>();
+    EXPECT_NEAR(End - Start, 7000, 250);
+    // The host's clock has not stood still, and no command starts before it is submitted.
+    EXPECT_NEAR(Start - Previous, Idle.count(), std::chrono::nanoseconds(1min).count());
+    Previous = End;
+  }
+}
+
+TEST(HipQuery, UuidComesFromTheDriver) {
+  fake_hip::Settings Machine;
+  Machine.Gpus[0].Uuid = "XX";
+  Machine.Gpus[1].Uuid = "fedcba9876543210";
+  const HipRuntime Own(Machine);
+  EXPECT_FALSE(hipDevice(0).has(aspect::ext_intel_device_info_uuid));
+  EXPECT_TRUE(hipDevice(1).has(aspect::ext_intel_device_info_uuid));
+  EXPECT_THAT(hipDevice(1).get_info<intel::uuid>(), ElementsAreArray(Machine.Gpus[1].Uuid));
+}
+
+TEST(HipQuery, FreeMemoryIsReadLiveOnTheRightDevice) {
+  fake_hip::Settings Machine;
+  Machine.Gpus[0].KnowsFreeMemory = false;
+  const HipRuntime Own(Machine);
+  EXPECT_FALSE(hipDevice(0).has(aspect::ext_intel_free_memory));
+  const sycl::queue Queue(hipDevice(1));
+  EXPECT_EQ(hipDevice(1).get_info<intel::free_memory>(), Machine.Gpus[1].MemoryBytes);
+  void *Memory = sycl::malloc_device(64 << 20, Queue);
+  EXPECT_EQ(hipDevice(1).get_info<intel::free_memory>(), Machine.Gpus[1].MemoryBytes - (64 << 20));
+  sycl::free(Memory, Queue);
+}
+
+TEST(HipQuery, MemoryClockIsInMegahertzAndBusWidthInBits) {
+  fake_hip::Settings Machine;
+  Machine.Gpus[1].MemoryClockKHz = 1'124'000;
+  Machine.Gpus[1].MemoryBusBits = 384;
+  const HipRuntime Own(Machine);
+  EXPECT_EQ(hipDevice(1).get_info<intel::memory_clock_rate>(), 1124U);
+  EXPECT_EQ(hipDevice(1).get_info<intel::memory_bus_width>(), 384U);
+  EXPECT_THAT(fake_hip::usedDevices(), IsEmpty());
+}
+
+} // namespace
+} // namespace falx::test
