@@ -58,6 +58,9 @@ public:
     return MultiplexConsumer::HandleTopLevelDecl(Group);
   }
 
+  /// Emitting a class's table would emit each of its virtual functions, used or not.
+  void HandleVTable(CXXRecordDecl *) override {}
+
   void HandleTranslationUnit(ASTContext &) override {
     if (hasFailed())
       return;
@@ -101,6 +104,8 @@ private:
     for (const FunctionDecl *Export : Exports)
       for (const GlobalDecl Symbol : symbolsOf(*Export))
         Offered.insert(Generator.GetAddrOfGlobal(Symbol, /*isForDefinition=*/false)->getName());
+    // A table of virtual functions would refer to the host's type information.
+    Compiler.getLangOpts().RTTI = false;
     MultiplexConsumer::HandleTranslationUnit(Context);
     if (hasFailed())
       return llvm::Error::success();
