@@ -53,6 +53,8 @@ void copyPreprocessing(CompilerInstance &Host, CompilerInvocation &Device) {
   // Kernel IR is AMD's, but runs on every device.
   for (const char *Macro : {"__AMD__", "__AMDGCN__", "__AMDGPU__"})
     Text.Macros.insert(Text.Macros.begin(), {Macro, /*IsUndef=*/true});
+  // Clang refuses to make versions of a function for a GPU, even of one that only the host calls.
+  Text.addMacroDef("target_clones(...)=unused");
   // Devices have no __memcpy_chk.
   Text.addMacroUndef("_FORTIFY_SOURCE");
   // The pragmas are ignored, but the passes must see the same declarations. From version 5 on,

@@ -19,7 +19,7 @@ thread_local std::string with_destructor = "text";
 extern "C" int original() { return 2; }
 extern "C" [[gnu::alias("original")]] int renamed();
 
-extern "C" auto choose() { return original; }
+extern "C" decltype(&original) choose() { return original; }
 [[gnu::ifunc("choose")]] int chosen();
 
 [[gnu::target_clones("avx2", "default")]] int cloned() { return 3; }

@@ -11,13 +11,16 @@
 namespace sycl::detail {
 
 /// Holds a reference to everything that it lists. It borrows the queue.
+///
+/// The longer members are not inlined: optimizing a copy for each kernel would take longer than
+/// compiling the kernel does.
 class command_group {
 public:
   explicit command_group(falx_queue *destination) : queue(destination) {}
   command_group(const command_group &) = delete;
   command_group &operator=(const command_group &) = delete;
 
-  ~command_group() {
+  [[gnu::noinline]] ~command_group() {
     for (falx_event *each : dependencies)
       falx_release(each);
     for (const falx_requirement &each : requirements)
@@ -26,12 +29,12 @@ public:
       owned.destroy(owned.state);
   }
 
-  void depend_on(falx_event *earlier) {
+  [[gnu::noinline]] void depend_on(falx_event *earlier) {
     dependencies.push_back(earlier);
     falx_retain(earlier);
   }
 
-  void require(falx_access *access, std::uint32_t flags = 0) {
+  [[gnu::noinline]] void require(falx_access *access, std::uint32_t flags = 0) {
     if (!access)
       return;
     requirements.push_back({access, flags});
@@ -68,8 +71,8 @@ public:
   }
 
   /// Copies `size` bytes of the argument. The caller sets the sizes of the result.
-  falx_kernel_command &set_kernel(const falx_kernel_record *record, const void *argument,
-                                  std::size_t size) {
+  [[gnu::noinline]] falx_kernel_command &set_kernel(const falx_kernel_record *record,
+                                                    const void *argument, std::size_t size) {
     if (!record)
       raise(errc::kernel_not_supported,
             "this kernel has no device code: compile the file that submits it with falx++");
@@ -111,7 +114,8 @@ public:
   /// Keeps `value` until the command is complete. A host task receives it.
   template <typename T> void keep(T value) { owned = give(std::move(value)); }
 
-  event submit(falx_bundle *bundle, const falx_constant *constants, std::size_t constant_count) {
+  [[gnu::noinline]] event submit(falx_bundle *bundle, const falx_constant *constants,
+                                 std::size_t constant_count) {
     if (kind == FALX_COMMAND_KERNEL) {
       kernel.local_bytes = local_bytes;
       kernel.log_bytes = log_bytes;
