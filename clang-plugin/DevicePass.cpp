@@ -20,6 +20,11 @@ constexpr const char *DeviceFlags[] = {"-triple", "amdgcn-amd-amdhsa", "-fsycl-i
                                        // ROCm before 6.3 loads no later version.
                                        "-mcode-object-version=5"};
 
+/// The device pass's own precompiled header lies beside the host's.
+constexpr const char *PrecompiledSuffix = ".device";
+
+using Attempts = std::vector<std::shared_ptr<CompilerInvocation>>;
+
 void copyLanguage(const CompilerInvocation &Host, CompilerInvocation &Device) {
   LangOptions &Language = Device.getLangOpts() = Host.getLangOpts();
   Language.SYCLIsHost = false;
@@ -61,11 +66,11 @@ void copyPreprocessing(CompilerInstance &Host, CompilerInvocation &Device) {
   // omp.h defines functions twice, under `declare variant`.
   if (Host.getLangOpts().OpenMP && !Host.getLangOpts().OpenMPSimd)
     Text.addMacroDef("_OPENMP=201511");
-  if (!Text.ImplicitPCHInclude.empty())
-    Text.Includes.insert(Text.Includes.begin(),
-                         ASTReader::getOriginalSourceFile(
-                             std::exchange(Text.ImplicitPCHInclude, {}), Host.getFileManager(),
-                             Host.getPCHContainerReader(), Host.getDiagnostics()));
+}
+
+std::string headerBehind(const std::string &Precompiled, CompilerInstance &Host) {
+  return ASTReader::getOriginalSourceFile(Precompiled, Host.getFileManager(),
+                                          Host.getPCHContainerReader(), Host.getDiagnostics());
 }
 
 FrontendInputFile inputOf(const CompilerInstance &Host) {
@@ -91,6 +96,7 @@ std::shared_ptr<CompilerInvocation> makeInvocation(CompilerInstance &Host, bool 
   Frontend.AuxTargetCPU = Machine.CPU;
   Frontend.AuxTargetFeatures = Machine.FeaturesAsWritten;
   Frontend.Inputs = {inputOf(Host)};
+  Frontend.OutputFile = Host.getFrontendOpts().OutputFile + PrecompiledSuffix;
   // The checked mode names lines.
   CodeGenOptions &Generation = Device->getCodeGenOpts();
   if (Checked && !Generation.hasReducedDebugInfo())
@@ -99,6 +105,23 @@ std::shared_ptr<CompilerInvocation> makeInvocation(CompilerInstance &Host, bool 
   // Warnings that are errors by default may have been turned off.
   Device->getDiagnosticOpts().Warnings = Host.getDiagnosticOpts().Warnings;
   return Device;
+}
+
+/// The ways to run the pass, the best first. Clang refuses a precompiled header that is stale, as
+/// it may be when ccache has restored the host's alone.
+Attempts planAttempts(CompilerInstance &Host, bool Checked) {
+  Attempts Plan{makeInvocation(Host, Checked)};
+  PreprocessorOptions &Text = Plan.front()->getPreprocessorOpts();
+  if (Text.ImplicitPCHInclude.empty())
+    return Plan;
+  const std::string Header = headerBehind(Text.ImplicitPCHInclude, Host);
+  Text.ImplicitPCHInclude += PrecompiledSuffix;
+  if (llvm::sys::fs::exists(Text.ImplicitPCHInclude) &&
+      headerBehind(Text.ImplicitPCHInclude, Host) == Header)
+    Plan.insert(Plan.begin(), std::make_shared<CompilerInvocation>(*Plan.front()));
+  Text.ImplicitPCHInclude.clear();
+  Text.Includes.insert(Text.Includes.begin(), Header);
+  return Plan;
 }
 
 struct FileRecorder : DependencyCollector {
@@ -120,7 +143,13 @@ struct FileRecorder : DependencyCollector {
 DevicePass::DevicePass(CompilerInstance &Host, bool Checked, std::unique_ptr<FrontendAction> Action)
     : Host(Host), Action(std::move(Action)) {
   Worker = llvm::thread(std::optional<unsigned>(DesiredStackSize),
-                        [this, Invocation = makeInvocation(Host, Checked)] { run(Invocation); });
+                        [this, Plan = planAttempts(Host, Checked)] {
+                          noteBottomOfStack();
+                          for (const auto &Invocation : Plan)
+                            if (run(Invocation))
+                              break;
+                          llvm::BuryPointer(std::move(this->Action));
+                        });
 }
 
 DevicePass::~DevicePass() {
@@ -128,8 +157,8 @@ DevicePass::~DevicePass() {
     Worker.join();
 }
 
-void DevicePass::run(std::shared_ptr<CompilerInvocation> Invocation) {
-  noteBottomOfStack();
+bool DevicePass::run(std::shared_ptr<CompilerInvocation> Invocation) {
+  Findings.clear();
   auto Device = std::make_unique<CompilerInstance>(std::move(Invocation));
   auto *Recorder = new FindingRecorder(Findings);
   Device->createVirtualFileSystem(llvm::vfs::getRealFileSystem(), Recorder);
@@ -138,9 +167,11 @@ void DevicePass::run(std::shared_ptr<CompilerInvocation> Invocation) {
   Device->addDependencyCollector(Read);
   Device->ExecuteAction(*Action);
   Files = Read->getDependencies();
+  const bool HasParsed =
+      Device->hasPreprocessor() && Device->getPreprocessor().getTokenCount() != 0;
   // As Clang does with its own: freeing the tree only costs time.
   llvm::BuryPointer(std::move(Device));
-  llvm::BuryPointer(std::move(Action));
+  return HasParsed;
 }
 
 void DevicePass::finish() {

@@ -30,7 +30,8 @@ public:
   llvm::ArrayRef<std::string> files() const { return Files; }
 
 private:
-  void run(std::shared_ptr<clang::CompilerInvocation> Invocation);
+  /// Returns whether it got as far as parsing.
+  bool run(std::shared_ptr<clang::CompilerInvocation> Invocation);
 
   clang::CompilerInstance &Host;
   std::unique_ptr<clang::FrontendAction> Action;

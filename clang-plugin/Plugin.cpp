@@ -8,7 +8,9 @@
 #include "integration-header-gen/Header.h"
 
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
@@ -31,6 +33,16 @@ private:
   std::function<void(SourceLocation)> Action;
 };
 
+class PrecompileAction : public GeneratePCHAction {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Device,
+                                                 StringRef File) override {
+    std::vector<std::unique_ptr<ASTConsumer>> Parts;
+    Parts.push_back(extendLanguage(Device.getPreprocessor()));
+    Parts.push_back(GeneratePCHAction::CreateASTConsumer(Device, File));
+    return Parts.back() ? std::make_unique<MultiplexConsumer>(std::move(Parts)) : nullptr;
+  }
+};
+
 class HostConsumer : public ASTConsumer {
 public:
   HostConsumer(CompilerInstance &Host, Options Given)
@@ -42,12 +54,12 @@ public:
   }
 
   void Initialize(ASTContext &) override {
-    // The file that uses a precompiled header runs the device pass, and instantiates its kernels.
-    if (Host.getFrontendOpts().ProgramAction == frontend::GeneratePCH) {
+    Lexer.AddPragmaHandler("falx", new PragmaAction("device_pass", [this](auto) { start(); }));
+    // A kernel has a record only in the file that uses the header, and is instantiated there.
+    if (isPrecompiling()) {
       Host.getLangOpts().PCHInstantiateTemplates = false;
       return;
     }
-    Lexer.AddPragmaHandler("falx", new PragmaAction("device_pass", [this](auto) { start(); }));
     Lexer.AddPragmaHandler(
         "falx", new PragmaAction("integration_header", [this](auto Place) { integrate(Place); }));
     if (!Host.getPreprocessorOpts().ImplicitPCHInclude.empty())
@@ -59,7 +71,7 @@ public:
     if (!Device)
       return;
     Device->finish();
-    if (Context.getDiagnostics().hasUncompilableErrorOccurred())
+    if (isPrecompiling() || Context.getDiagnostics().hasUncompilableErrorOccurred())
       return;
     if (Device->findings().empty())
       compareLayouts(Context, Described.Kernels);
@@ -68,6 +80,10 @@ public:
   }
 
 private:
+  bool isPrecompiling() const {
+    return Host.getFrontendOpts().ProgramAction == frontend::GeneratePCH;
+  }
+
   bool isPreprocessed() const {
     return Host.getFrontendOpts().Inputs.front().getKind().isPreprocessed();
   }
@@ -77,7 +93,9 @@ private:
       return;
     const SourceManager &Sources = Host.getSourceManager();
     Described.Source = Sources.getBufferName(Sources.getLocForStartOfFile(Sources.getMainFileID()));
-    Device.emplace(Host, Given.Checked, makeDeviceAction(Given, Described));
+    Device.emplace(Host, Given.Checked,
+                   isPrecompiling() ? std::make_unique<PrecompileAction>()
+                                    : makeDeviceAction(Given, Described));
   }
 
   void integrate(SourceLocation Place) {
