@@ -23,7 +23,9 @@ Ref<Event> Event::share() {
 Ref<Event> Event::open() {
   Subject.DependencyHolds.store(2, std::memory_order_relaxed);
   HoldsDependencies.store(true, std::memory_order_relaxed);
-  return share();
+  retainUnpublished();
+  Subject.retainUnpublished();
+  return Ref<Event>::adopt(this);
 }
 
 void Event::destroy() {

@@ -43,6 +43,11 @@ protected:
   bool isReferenced() const { return Count.load(std::memory_order_relaxed) != 0; }
   bool retainFirst() { return Count.fetch_add(1, std::memory_order_acq_rel) == 0; }
 
+  /// Cheaper than retain, while no other thread can reach the object.
+  void retainUnpublished() {
+    Count.store(Count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
+
   /// Runs when the last reference goes.
   virtual void destroy() { delete this; }
 
