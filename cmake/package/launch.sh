@@ -5,6 +5,8 @@ previous=
 for word; do
   shift
   [ "$word" = --instead-of ] || [ "$previous" = --instead-of ] || set -- "$@" "$word"
+  # Given GCC's command, Clang would build a precompiled header on top of the one it replaces.
+  case "$previous $word" in "-o "*.gch) rm -f "$word" ;; esac
   previous=$word
 done
 exec "$@"
