@@ -145,7 +145,7 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
   const bool Unchecks =
       Work.For.Triple != format::CpuTriple && std::exchange(Work.Choices.Checked, false);
   if (!Work.Choices.Checked)
-    for (StringRef Mark : {ElementMark, ArrayMark})
+    for (StringRef Mark : {ElementMark, ArrayMark, ItemMark})
       dropMarks(M, Mark);
   if (Unchecks || any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
     flattenFor(M, Work.Choices);

@@ -59,6 +59,7 @@ constexpr StringLiteral Builtins[] = {"global_id",
                                       "log",
                                       "mark_element",
                                       "mark_array",
+                                      "mark_item",
                                       "exit"};
 
 bool isBuiltin(StringRef Name) {

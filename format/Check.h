@@ -33,6 +33,9 @@ struct Checker {
   void (*Order)(Checker *, std::uint32_t Flags);
   /// nd-range kernels only. Each barrier and group function has a `Place` at an address of its own.
   void (*Arrive)(Checker *, const char *Place, Stop At);
+  /// The work-item now stands in for this one of the user's, or with no dimensions for itself.
+  void (*Rename)(Checker *, std::uint32_t Dimensions, std::uint64_t X, std::uint64_t Y,
+                 std::uint64_t Z);
 };
 
 /// The argument of a kernel with that flag is followed by a pointer to its Checker.

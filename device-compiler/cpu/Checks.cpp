@@ -81,6 +81,8 @@ public:
       if (const unsigned Flags = (isAcquireOrStronger(Order) ? format::Acquires : 0U) |
                                  (isReleaseOrStronger(Order) ? format::Releases : 0U))
         call(offsetof(Checker, Order), {B.getInt32(Flags)});
+      if (builtinName(*I) == "mark_item")
+        call(offsetof(Checker, Rename), SmallVector<Value *>(cast<CallInst>(I)->args()));
       if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
         checkStop(*I);
     }
@@ -126,11 +128,12 @@ private:
           B.CreateCall(Id, B.getInt32(1)), B.CreateCall(Id, B.getInt32(2))});
   }
 
-  /// The positions outside Falx's headers.
+  /// The positions outside Falx's headers and the standard library's.
   std::string describe(const Instruction &I) const {
     SmallVector<std::string> Lines;
     for (const DILocation *At = I.getDebugLoc(); At; At = At->getInlinedAt())
-      if (At->getLine() != 0 && !At->getFilename().contains("include/sycl/"))
+      if (At->getLine() != 0 && !At->getFilename().contains("include/sycl/") &&
+          !At->getFilename().contains("include/c++/"))
         Lines.push_back((At->getFilename() + ":" + Twine(At->getLine())).str());
     Lines.erase(unique(Lines), Lines.end());
     return Lines.empty() ? "the kernel " + readable(K.Traits.Name) : join(Lines, "\n");
@@ -209,6 +212,7 @@ void addChecks(Unit &Work) {
   std::deque<Instrumenter> Kernels;
   for (Kernel &K : Work.Kernels)
     Kernels.emplace_back(K).checkSteps();
+  dropMarks(Work.M, ItemMark);
   dropMarks(Work.M, ElementMark);
   for (Instrumenter &Each : Kernels)
     Each.checkAddresses();

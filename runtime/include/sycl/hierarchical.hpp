@@ -2,6 +2,7 @@
 // parallel_for_work_item is a loop. Variables of work-group scope are then shared for free.
 #pragma once
 
+#include <sycl/detail/checks.hpp>
 #include <sycl/group.hpp>
 
 namespace sycl {
@@ -95,6 +96,7 @@ template <int Dimensions>
 template <typename Function>
 void group<Dimensions>::parallel_for_work_item(const Function &function) const noexcept {
   detail::for_each_id(size, [&](id_type each) {
+    const detail::logical_item named(get_group_id() * size + each);
     function(detail::impl::make<h_item<Dimensions>>(*this, each, each, size));
   });
 }
@@ -104,6 +106,7 @@ template <typename Function>
 void group<Dimensions>::parallel_for_work_item(range_type logical_range,
                                                const Function &function) const noexcept {
   detail::for_each_id(logical_range, [&](id_type each) {
+    const detail::logical_item named(get_group_id() * size + each % size);
     function(detail::impl::make<h_item<Dimensions>>(*this, each % size, each, logical_range));
   });
 }

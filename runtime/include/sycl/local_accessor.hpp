@@ -53,8 +53,7 @@ protected:
     // The mask changes nothing, but shows the compiler the alignment.
     const std::uint32_t offset = box.slot.offset & -local_accessor_alignment;
     void *const address = static_cast<char *>(__falx_local_memory()) + offset;
-    return static_cast<DataT *>(checks_accessors ? __falx_mark_array(address, box.slot.size)
-                                                 : address);
+    return static_cast<DataT *>(is_checked ? __falx_mark_array(address, box.slot.size) : address);
 #else
     return nullptr;
 #endif

@@ -1,5 +1,5 @@
 // --falx-check names each fault, its source line and its work-item, whatever the optimisation.
-// DEFINE: %{each_fault} = for i in {0..13}; do not --crash %t $i 2>&1; done
+// DEFINE: %{each_fault} = for i in {0..15}; do not --crash %t $i 2>&1; done
 // RUN: %falx --falx-check -O2 --offload-arch=gfx942 %s -o %t
 // RUN: %{each_fault} | FileCheck %s
 // RUN: %falx --falx-check -O0 -g %s -o %t
@@ -27,6 +27,23 @@ void past_the_end(sycl::queue &queue) {
 void into_another_allocation(sycl::queue &queue) {
   int *data = sycl::malloc_shared<int>(3, queue), *other = sycl::malloc_shared<int>(9, queue);
   queue.single_task([=, distance = other - data] { *other = data[distance]; });
+}
+
+// CHECK: work-item (99, 6) reads 4 bytes at offset 2796 in 2796 bytes of shared USM
+void in_a_reduction(sycl::queue &queue) {
+  int *data = sycl::malloc_shared<int>(699, queue), *total = sycl::malloc_shared<int>(1, queue);
+  queue.parallel_for(sycl::range(100, 7), sycl::reduction(total, sycl::plus<>()),
+                     [=](sycl::item<2> item, auto &sum) { sum += data[item.get_linear_id()]; });
+}
+
+// CHECK: work-item (7) writes 4 bytes at offset 28 in 28 bytes of host USM
+void in_a_hierarchy(sycl::queue &queue) {
+  int *data = sycl::malloc_host<int>(7, queue);
+  queue.submit([&](sycl::handler &handler) {
+    handler.parallel_for_work_group(sycl::range(2), sycl::range(4), [=](sycl::group<1> group) {
+      group.parallel_for_work_item([&](sycl::h_item<1> item) { data[item.get_global_id(0)] = 1; });
+    });
+  });
 }
 
 // CHECK: work-item (2, 3) uses index 4 in dimension 1 of an accessor whose range there is 4
@@ -163,13 +180,11 @@ void failed_assertion(sycl::queue &queue) {
 }
 
 int main(int, char **arguments) {
-  const std::vector faults{past_the_end,         into_another_allocation,
-                           into_the_next_row,    before_a_ranged_accessor,
-                           behind_a_buffer,      on_the_stack,
-                           after_free,           into_another_local_accessor,
-                           past_a_private_array, early_return,
-                           different_branches,   too_narrow_a_barrier,
-                           half_atomic,          failed_assertion};
+  const std::vector faults{
+      past_the_end,       into_another_allocation,     in_a_reduction,       in_a_hierarchy,
+      into_the_next_row,  before_a_ranged_accessor,    behind_a_buffer,      on_the_stack,
+      after_free,         into_another_local_accessor, past_a_private_array, early_return,
+      different_branches, too_narrow_a_barrier,        half_atomic,          failed_assertion};
   sycl::queue queue;
   faults.at(std::atoi(arguments[1]))(queue);
   queue.wait();

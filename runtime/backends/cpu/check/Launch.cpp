@@ -27,7 +27,7 @@ class Session : format::Checker {
 public:
   Session(const Header &Kernel, const format::Grid &Shape, void *Workspace)
       : Checker{forward<&Session::enter>, forward<&Session::access>, forward<&Session::subscript>,
-                forward<&Session::order>, forward<&Session::arrive>},
+                forward<&Session::order>, forward<&Session::arrive>, forward<&Session::rename>},
         Kernel(Kernel), Who{Shape, Kernel.Kind}, Workspace(Workspace),
         Peers(items(), Kernel.Facts.SubGroupSize, Shape.LocalBytes + Kernel.Facts.StaticLocalBytes),
         Argument(format::checkerOffset(Kernel.ArgumentBytes) + sizeof(Checker *)) {
@@ -55,6 +55,11 @@ private:
     const std::uint32_t *Size = Who.Shape.GroupSize;
     if (Kernel.Kind == FALX_KERNEL_ND_RANGE)
       Item = (Z % Size[2] * Size[1] + Y % Size[1]) * Size[0] + X % Size[0];
+  }
+
+  void rename(std::uint32_t Dimensions, std::uint64_t X, std::uint64_t Y, std::uint64_t Z) {
+    Who.LogicalDimensions = Dimensions;
+    Who.LogicalId = {X, Y, Z};
   }
 
   void subscript(const char *Place, std::uint64_t Index, std::uint64_t Extent,

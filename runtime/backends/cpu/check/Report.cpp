@@ -10,6 +10,8 @@ namespace {
 using std::to_string;
 
 std::string name(const WorkItem &Who) {
+  if (Who.LogicalDimensions != 0)
+    return name({Who.Shape, FALX_KERNEL_RANGE, Who.LogicalDimensions, Who.LogicalId});
   if (Who.Kind == FALX_KERNEL_SINGLE_TASK)
     return "the single task";
   std::string Id, Group;

@@ -16,6 +16,9 @@ struct WorkItem {
   unsigned Dimensions = 1;
   /// By axis, without the offset.
   std::array<std::uint64_t, 3> Id{};
+  /// The work-item of a reduction or a hierarchical kernel that it stands in for, if any.
+  unsigned LogicalDimensions = 0;
+  std::array<std::uint64_t, 3> LogicalId{};
 };
 
 struct Access {

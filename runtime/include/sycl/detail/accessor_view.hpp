@@ -79,7 +79,7 @@ public:
 
   typename Elements::result operator[](only_if<(Dimensions > 0), id<Rank>> index) const {
     T *element = derived().origin() + linearize(index, derived().allocated());
-    if constexpr (checks_accessors)
+    if constexpr (is_checked)
       element = checked_element(element, index, derived().accessed());
     return Elements::at(element);
   }
@@ -91,7 +91,7 @@ public:
     const auto index = static_cast<std::size_t>(position);
     [[maybe_unused]] T *const origin = derived().origin();
     [[maybe_unused]] const range<Rank> &whole = derived().allocated();
-    if constexpr (checks_accessors)
+    if constexpr (is_checked)
       return checked_subscript<Derived, Rank>{derived()}[index];
     else if constexpr (Rank == 1)
       return Elements::at(origin + index);

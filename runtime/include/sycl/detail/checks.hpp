@@ -8,9 +8,9 @@
 namespace sycl::detail {
 
 #if defined(__FALX_CHECK__) && defined(__SYCL_DEVICE_ONLY__)
-inline constexpr bool checks_accessors = true;
+inline constexpr bool is_checked = true;
 #else
-inline constexpr bool checks_accessors = false;
+inline constexpr bool is_checked = false;
 #endif
 
 #if defined(__FALX_CHECK__) && !defined(__SYCL_DEVICE_ONLY__)
@@ -26,6 +26,17 @@ T *checked_element(T *element, const id<Rank> &index, const range<Rank> &extent)
   return static_cast<T *>(
       __falx_mark_element(element, index[Dimension], extent[Dimension], Dimension));
 }
+
+/// While it lives, reports name the work-item `index` and not the one that stands in for it.
+struct logical_item {
+  template <int D> explicit logical_item([[maybe_unused]] const id<D> &index) noexcept {
+    if constexpr (is_checked)
+      __falx_mark_item(D, index[D - 1], index[D > 1 ? D - 2 : 0], index[0]);
+  }
+#if defined(__FALX_CHECK__) && defined(__SYCL_DEVICE_ONLY__)
+  ~logical_item() { __falx_mark_item(0, 0, 0, 0); }
+#endif
+};
 
 /// What `acc[i]` gives once `Given` indices are known. It keeps them all, to check them at the end.
 template <typename Accessor, int Rank, int Given = 0> struct checked_subscript {

@@ -106,6 +106,10 @@ void __falx_specialization_constant(const char *name, void *result, const void *
                                          std::size_t extent, unsigned dimension) noexcept;
 [[gnu::const]] void *__falx_mark_array(void *pointer, std::size_t bytes) noexcept;
 
+/// Tells the checked mode which of the user's work-items this one runs. No dimensions means its
+/// own.
+void __falx_mark_item(unsigned dimensions, std::size_t x, std::size_t y, std::size_t z) noexcept;
+
 /// The host-visible buffer that kernels print to.
 [[gnu::const]] void *__falx_log() noexcept;
 

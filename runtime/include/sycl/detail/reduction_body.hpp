@@ -98,8 +98,11 @@ template <int D> struct range_sweep {
     const std::size_t begin = self.get_group(0) * share, left = size.size() - begin;
     const std::size_t end = begin + (left < share ? left : share);
     for (std::size_t base = begin; base < end; base += self.get_local_range(0))
-      if (const std::size_t linear = base + self.get_local_id(0); linear < end)
-        call_range_kernel(function, delinearize(linear, size), size, reducers...);
+      if (const std::size_t linear = base + self.get_local_id(0); linear < end) {
+        const id<D> index = delinearize(linear, size);
+        const logical_item named(index);
+        call_range_kernel(function, index, size, reducers...);
+      }
   }
 };
 

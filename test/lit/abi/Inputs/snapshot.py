@@ -24,6 +24,7 @@ CLANG = ["clang++-22", "-std=c++20", "-w", f"-I{ROOT}", f"-I{ROOT}/runtime/inclu
 MAY_RISE = {
     "FALX_RECORD_VERSION",
     "falx::format::ImageVersion",
+    "sizeof(falx::format::Checker)",
     "sizeof(falx::format::KernelFacts)",
     "sizeof(falx_device_facts)",
     "sizeof(falx_module_record)",
