@@ -167,7 +167,8 @@ std::optional<SmallVector<std::int64_t, 3>> kernelAttribute(const FunctionDecl &
             "the arguments of '" + Name + "' must be constant integers");
       return std::nullopt;
     }
-    Values.push_back(Result.Val.getInt().getExtValue());
+    // What is too large for this is too large for any device.
+    Values.push_back(Result.Val.getInt().tryExtValue().value_or(INT64_MAX));
   }
   return Values;
 }

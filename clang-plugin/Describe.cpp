@@ -35,16 +35,17 @@ void readAttributes(const FunctionDecl &Operator, header::Kernel &Out) {
     while (Used.size() > Out.Dimensions && Used.front() == 1)
       Used = Used.drop_front();
     if (Used.size() != Out.Dimensions ||
-        llvm::any_of(Used, [](std::int64_t Size) { return Size < 1 || Size > UINT32_MAX; }))
+        llvm::any_of(Used, [](std::int64_t Size) { return Size < 1; }))
       return Reject("'reqd_work_group_size' takes one positive size for each of the kernel's " +
                     Twine(Out.Dimensions) + " dimensions");
     Out.GroupSize = {1, 1, 1};
-    llvm::copy(llvm::reverse(Used), Out.GroupSize.begin());
+    // No device has either size, so launching the kernel throws, as SYCL requires.
+    llvm::transform(llvm::reverse(Used), Out.GroupSize.begin(),
+                    [](std::int64_t Size) { return std::min<std::int64_t>(Size, UINT32_MAX); });
   }
   if (const auto Size = kernelAttribute(Operator, "reqd_sub_group_size")) {
     if (Size->size() != 1 || Size->front() < 1)
       return Reject("'reqd_sub_group_size' takes one positive size, such as 32 or 64");
-    // No device has either size, so launching the kernel throws, as SYCL requires.
     Out.SubGroupSize = std::min<std::int64_t>(Size->front(), UINT8_MAX);
   }
   if (const auto Aspects = kernelAttribute(Operator, "device_has"))
@@ -95,8 +96,6 @@ public:
     Described.Aspects = Calls.check(Entry);
     if (const FunctionDecl *Operator = Calls.findCallOperator(Entry, *Kernel.Function))
       readAttributes(*Operator, Described);
-    if (Kernel.HasOneItemGroups)
-      Described.GroupSize = {1, 1, 1};
   }
 
 private:

@@ -1,5 +1,7 @@
 #include "clang-plugin/Images.h"
 
+#include "format/Launch.h"
+
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -45,14 +47,28 @@ Error saveImage(const Options &Given, const header::Unit &Described, const Job &
               Part + For.Arch + (For.Triple == format::CpuTriple ? ".so" : ".hsaco"), Payload);
 }
 
+compiler::KernelTraits traitsOf(const header::Kernel &K) {
+  compiler::KernelTraits Traits{
+      K.Name,      K.Kind,         K.Dimensions, K.ArgumentSize, K.ArgumentAlignment,
+      K.GroupSize, K.SubGroupSize, K.Location};
+  const auto [X, Y, Z] = K.GroupSize;
+  if (K.Kind == FALX_KERNEL_HIERARCHICAL) {
+    Traits.Kind = FALX_KERNEL_ND_RANGE;
+    Traits.GroupSize = {1, 1, 1};
+  } else if (SaturatingMultiply(SaturatingMultiply(X, Y), Z) > format::MaxGroupSize) {
+    // The runtime refuses to launch it, and no target could compile for the size.
+    Traits.GroupSize = {};
+  }
+  return Traits;
+}
+
 } // namespace
 
 Expected<std::string> addKernelIr(header::Unit &Described, Module &Code,
                                   const compiler::Options &Choices) {
   std::vector<compiler::KernelTraits> Traits;
   for (const header::Kernel &K : Described.Kernels)
-    Traits.push_back({K.Name, K.Kind, K.Dimensions, K.ArgumentSize, K.ArgumentAlignment,
-                      K.GroupSize, K.SubGroupSize, K.Location});
+    Traits.push_back(traitsOf(K));
   Expected<compiler::Image> Made = compiler::makeKernelIr(Code, Traits, Choices);
   if (!Made)
     return Made.takeError();

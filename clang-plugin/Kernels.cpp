@@ -69,8 +69,7 @@ std::vector<KernelDecl> findKernels(ASTContext &Context) {
       return unsigned(Traits[Index].getAsIntegral().getZExtValue());
     };
     Kernels.push_back({typeArgument(*Record, 0), Body, Function, falx_kernel_kind(Number(1)),
-                       Number(2), Number(3) != 0,
-                       stableName(Context, entryName(Context, *Record))});
+                       Number(2), stableName(Context, entryName(Context, *Record))});
   }
   return Kernels;
 }

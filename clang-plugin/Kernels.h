@@ -18,7 +18,6 @@ struct KernelDecl {
   const clang::CXXRecordDecl *Function;
   falx_kernel_kind Kind;
   unsigned Dimensions;
-  bool HasOneItemGroups;
   /// The mangled sycl::detail::entry_name, which identifies the kernel in either pass.
   std::string Key;
 };

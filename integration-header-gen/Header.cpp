@@ -12,7 +12,7 @@ namespace falx::header {
 namespace {
 
 constexpr const char *KernelKinds[] = {"FALX_KERNEL_SINGLE_TASK", "FALX_KERNEL_RANGE",
-                                       "FALX_KERNEL_ND_RANGE"};
+                                       "FALX_KERNEL_ND_RANGE", "FALX_KERNEL_HIERARCHICAL"};
 constexpr const char *SlotKinds[] = {"FALX_SLOT_ACCESSOR", "FALX_SLOT_LOCAL_ACCESSOR",
                                      "FALX_SLOT_SCRATCH"};
 

@@ -41,7 +41,9 @@ static Status checkGroups(const falx_kernel_command &Wanted, const LoadedKernel 
     if (Wanted.group_size[Axis] == 0 || Wanted.global_size[Axis] % Wanted.group_size[Axis] != 0)
       return Refuse(" does not divide the global range " + Show(Wanted.global_size) +
                     ". Round the global range up to a multiple, and skip the extra work-items.");
-  const std::size_t Limit = std::min(Facts.max_group_size, Kernel.MaxGroupSize);
+  const std::size_t Limit = Record.kind == FALX_KERNEL_HIERARCHICAL
+                                ? Facts.max_group_size
+                                : std::min(Facts.max_group_size, Kernel.MaxGroupSize);
   if (const std::size_t Items = *product(Wanted.group_size); Items > Limit)
     return Refuse(" has " + std::to_string(Items) + " work-items, and " + Facts.name +
                   " runs at most " + std::to_string(Limit) + " in a group of this kernel");
@@ -70,7 +72,8 @@ Result<std::optional<format::Grid>> shapeLaunch(const falx_kernel_command &Wante
                                           showRange(Wanted.global_size, Record.dimensions) +
                                           " has more work-items than size_t can count");
 
-  const bool HasGroups = Record.kind == FALX_KERNEL_ND_RANGE;
+  const bool HasGroups =
+      Record.kind == FALX_KERNEL_ND_RANGE || Record.kind == FALX_KERNEL_HIERARCHICAL;
   if (HasGroups)
     if (Status Checked = checkGroups(Wanted, Kernel, Facts); Checked.failed())
       return Checked;
@@ -80,7 +83,7 @@ Result<std::optional<format::Grid>> shapeLaunch(const falx_kernel_command &Wante
     Shape.Offset[Axis] = Wanted.offset[Axis];
     Shape.Extent[Axis] = Wanted.global_size[Axis];
     if (HasGroups) {
-      Shape.GroupSize[Axis] = Wanted.group_size[Axis];
+      Shape.GroupSize[Axis] = Record.kind == FALX_KERNEL_HIERARCHICAL ? 1 : Wanted.group_size[Axis];
       Shape.Extent[Axis] /= Wanted.group_size[Axis];
     }
   }

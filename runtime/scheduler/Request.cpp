@@ -129,7 +129,9 @@ Status Request::prepareKernel(Command &New) {
   KernelWork &Kernel = New.Job.emplace<KernelWork>();
   Kernel.Name = Record.name;
   Kernel.Kernel = *Loaded;
-  Kernel.Kind = static_cast<falx_kernel_kind>(Record.kind);
+  Kernel.Kind = Record.kind == FALX_KERNEL_HIERARCHICAL
+                    ? FALX_KERNEL_ND_RANGE
+                    : static_cast<falx_kernel_kind>(Record.kind);
   Kernel.Argument = {static_cast<std::byte *>(Wanted.argument), Record.argument_size};
   Kernel.LogBytes = Wanted.log_bytes;
   Status Checked = checkSlots(Kernel);

@@ -14,7 +14,14 @@ extern "C" {
 
 enum { FALX_RECORD_VERSION = 1 };
 
-enum falx_kernel_kind { FALX_KERNEL_SINGLE_TASK, FALX_KERNEL_RANGE, FALX_KERNEL_ND_RANGE };
+enum falx_kernel_kind {
+  FALX_KERNEL_SINGLE_TASK,
+  FALX_KERNEL_RANGE,
+  FALX_KERNEL_ND_RANGE,
+  /* Submitted as an nd-range kernel is. It is compiled and run as one whose work-groups have one
+   * physical work-item, so the device compiler and the back ends never see this kind. */
+  FALX_KERNEL_HIERARCHICAL
+};
 
 /* The parts of a kernel's argument that the runtime must know about. */
 enum falx_slot_kind { FALX_SLOT_ACCESSOR, FALX_SLOT_LOCAL_ACCESSOR, FALX_SLOT_SCRATCH };

@@ -84,16 +84,21 @@ public:
 
   template <typename Name = detail::unnamed, int D, typename Function>
   void parallel_for_work_group(range<D> groups, range<D> group_size, const Function &function) {
-    if (group_size.size() > detail::max_hierarchical_group)
-      detail::raise(errc::nd_range, "parallel_for_work_group: a work-group holds at most 1024 "
-                                    "work-items; use a smaller one");
     using body = detail::hierarchical_body<Function, D>;
-    detail::to_axes(groups, set_kernel<Name, body>(body{{}, function, group_size}).global_size);
+    set_shape(nd_range<D>(groups * group_size, group_size),
+              set_kernel<Name, body>(body{{}, function, group_size}));
   }
 
+  /// A work-group has the size that the kernel requires, or else one work-item.
   template <typename Name = detail::unnamed, int D, typename Function>
   void parallel_for_work_group(range<D> groups, const Function &function) {
-    parallel_for_work_group<Name>(groups, range<D>() + 1, function);
+    range<D> group_size = range<D>() + 1;
+    using body = detail::hierarchical_body<Function, D>;
+    const auto *record = detail::kernel_record<detail::kernel_name<Name, body>, body>();
+    if (record && record->group_size[0] != 0)
+      for (int axis = 0; axis < D; ++axis)
+        group_size[D - 1 - axis] = record->group_size[axis];
+    parallel_for_work_group<Name>(groups, group_size, function);
   }
 
   // A kernel object carries no arguments, and no back end here makes one from native code.
@@ -209,9 +214,8 @@ private:
   template <typename Name, typename Body, typename Argument>
   falx_kernel_command &set_kernel(const Argument &argument) {
     static_assert(sizeof(Body) == sizeof(Argument));
-    using name = std::conditional_t<std::is_same_v<Name, detail::unnamed>, Body, Name>;
-    return commands.set_kernel(detail::kernel_record<name, Body>(), __builtin_addressof(argument),
-                               sizeof(Body));
+    return commands.set_kernel(detail::kernel_record<detail::kernel_name<Name, Body>, Body>(),
+                               __builtin_addressof(argument), sizeof(Body));
   }
 
   template <int D> static void set_shape(const nd_range<D> &shape, falx_kernel_command &launch) {

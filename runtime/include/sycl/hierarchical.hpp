@@ -64,7 +64,7 @@ private:
 
 namespace detail {
 
-/// The largest work-group of a hierarchical kernel, which sizes private_memory.
+/// No device has larger work-groups. This sizes private_memory.
 inline constexpr std::size_t max_hierarchical_group = 1024;
 
 template <int Dimension = 0, int D, typename Visit>

@@ -43,6 +43,29 @@ template <int Size> void expect_of_lambdas(sycl::queue &queue) {
 #endif
 }
 
+void expect_of_hierarchical(sycl::queue &queue) {
+  const auto launch = [&](auto kernel, auto... group) {
+    queue
+        .submit([&](sycl::handler &commands) {
+          commands.parallel_for_work_group(sycl::range(1, 1), group..., kernel);
+        })
+        .wait();
+  };
+  auto *seen = sycl::malloc_host<sycl::range<2>>(1, queue);
+  const auto sized = [=](sycl::group<2> group)
+                         [[sycl::reqd_work_group_size(3, 5)]] { *seen = group.get_local_range(); };
+  launch(sized);
+  EXPECT(*seen == sycl::range(3, 5));
+  launch(sized, sycl::range(3, 5));
+  EXPECT(test::throws(sycl::errc::nd_range, [&] { launch(sized, sycl::range(5, 3)); }));
+
+  const sycl::range huge(64, 64);
+  const auto unfit = [](sycl::group<2>) [[sycl::reqd_work_group_size(64, 64)]] {};
+  EXPECT(test::throws(sycl::errc::kernel_not_supported, [&] { launch(unfit, huge); }));
+  EXPECT(test::throws(sycl::errc::nd_range, [&] { launch([](sycl::group<2>) {}, huge); }));
+  sycl::free(seen, queue);
+}
+
 namespace own {
 static int device_has(int number) { return number + 1; }
 } // namespace own
@@ -60,4 +83,7 @@ int main() {
   EXPECT(!runs(queue, {2, 2}, [](auto) [[sycl::device_has(sycl::aspect::accelerator)]] {}));
   EXPECT(!runs(queue, {2, 2}, [](auto) [[intel::reqd_sub_group_size(3)]] {}));
   EXPECT(own::device_has(1) == 2);
+
+  EXPECT(!runs(queue, {2, 2}, [](auto) [[sycl::reqd_work_group_size(SIZE_MAX, 1ULL << 32)]] {}));
+  expect_of_hierarchical(queue);
 }

@@ -11,9 +11,11 @@ namespace sycl::detail {
 /// The name of a kernel that the user did not name.
 struct [[gnu::visibility("hidden")]] unnamed;
 
-/// The plugin reads these arguments. With `OneItemGroups`, a work-group is one physical work-item.
-template <typename Function, falx_kernel_kind Kind, int Dimensions, bool OneItemGroups = false>
-struct body_traits {
+template <typename Name, typename Body>
+using kernel_name = std::conditional_t<std::is_same_v<Name, unnamed>, Body, Name>;
+
+/// The plugin reads these arguments.
+template <typename Function, falx_kernel_kind Kind, int Dimensions> struct body_traits {
   using function_type = Function;
   static constexpr falx_kernel_kind kind = Kind;
   static constexpr int dimensions = Dimensions;
@@ -85,7 +87,7 @@ struct nd_range_body : body_traits<Function, FALX_KERNEL_ND_RANGE, D> {
 };
 
 template <typename Function, int D>
-struct hierarchical_body : body_traits<Function, FALX_KERNEL_ND_RANGE, D, true> {
+struct hierarchical_body : body_traits<Function, FALX_KERNEL_HIERARCHICAL, D> {
   Function function;
   range<D> group_size;
   void operator()() const { call_kernel(function, impl::make<group<D>>(group_size)); }
