@@ -3,8 +3,8 @@
 
 using namespace falx;
 
-void falx_retain(void *handle) { static_cast<Counted *>(handle)->retain(); }
-void falx_release(void *handle) { static_cast<Counted *>(handle)->release(); }
+[[gnu::nothrow]] void falx_retain(void *handle) { static_cast<Counted *>(handle)->retain(); }
+[[gnu::nothrow]] void falx_release(void *handle) { static_cast<Counted *>(handle)->release(); }
 
 falx_errc falx_error_code(const falx_error *error) { return error->Failure.code(); }
 const char *falx_error_message(const falx_error *error) { return error->Failure.message().c_str(); }

@@ -26,8 +26,8 @@ typedef struct falx_access falx_access;
 typedef struct falx_bundle falx_bundle;
 
 /* `handle` is a counted handle and not null. */
-FALX_API void falx_retain(void *handle);
-FALX_API void falx_release(void *handle);
+FALX_API __attribute__((nothrow)) void falx_retain(void *handle);
+FALX_API __attribute__((nothrow)) void falx_release(void *handle);
 
 /* The values of sycl::errc. */
 typedef enum falx_errc {
