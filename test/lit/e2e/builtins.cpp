@@ -147,6 +147,7 @@ int maths_arguments(int one) {
   CHECK(sqrt(4.0 * one) == 2 && fabs(v[0]) == 1.25f);
   // In float the sum would round to a tie between two halves.
   CHECK(sycl::fma(half(3 * one), half(683), half(0x1p-24)) == 2050);
+  CHECK(sycl::smoothstep(half(0.39915f), half(0.71304f), half(0.45679f * one)) == 0.0888671875f);
   return 0;
 }
 

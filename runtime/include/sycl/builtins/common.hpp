@@ -25,6 +25,7 @@ template <typename T> T max(T x, T y) {
 
 template <typename T> T clamp(T x, T low, T high) { return scalar::min(scalar::max(x, low), high); }
 
+/// Each step rounds to T, even for halves, since SYCL defines the result by this formula.
 template <typename T> T smoothstep(T edge0, T edge1, T x) {
   const T t = scalar::clamp<T>((x - edge0) / (edge1 - edge0), 0, 1);
   return t * t * (3 - 2 * t);
@@ -82,8 +83,8 @@ S step(typename X::value_type edge, X x) {
 template <typename Edge0, typename Edge1, typename X,
           typename S = detail::if_real<detail::same_t<X, Edge0, Edge1>>>
 S smoothstep(Edge0 edge0, Edge1 edge1, X x) {
-  return detail::apply_wide<S>([](auto... v) { return detail::scalar::smoothstep(v...); }, edge0,
-                               edge1, x);
+  return detail::apply<S>([](auto... v) { return detail::scalar::smoothstep(v...); }, edge0, edge1,
+                          x);
 }
 
 template <typename X, typename S = detail::if_real<detail::shape_t<X>>>
