@@ -45,7 +45,6 @@ class Access final : public falx_access, public Recycled<Access> {
 public:
   Access(Buffer &Source, const falx_region &Region, std::uint32_t Flags);
 
-  std::uint32_t flags() const { return Flags; }
   const falx_region &region() const { return Region; }
   /// What a command needs that uses the accessor on `Where`, or on the host for null.
   Use useOn(Device *Where) const;

@@ -82,8 +82,6 @@ falx_error *falx_access_create_host(falx_buffer *buffer, const falx_region *regi
   return toError(Data.status());
 }
 
-uint32_t falx_access_flags(const falx_access *access) { return unwrap(access).flags(); }
-
 void *falx_access_task_data(const falx_access *access) {
   return unwrap(access).TaskData.load(std::memory_order_relaxed);
 }

@@ -107,7 +107,6 @@ FALX_API falx_error *falx_access_create(falx_buffer *buffer, const falx_region *
  * until it is released. `data` becomes the first byte of the buffer or sub-buffer. */
 FALX_API falx_error *falx_access_create_host(falx_buffer *buffer, const falx_region *region,
                                              uint32_t flags, falx_access **access, void **data);
-FALX_API uint32_t falx_access_flags(const falx_access *access);
 
 /* Inside a host task that requires `access`: the first byte of the buffer or sub-buffer, on the
  * host, or on the queue's device if the requirement was not FALX_REQUIRE_ON_HOST. */

@@ -21,7 +21,7 @@ template <int Rank> struct local_box {
 template <typename Derived, typename DataT, int Dimensions, access_mode Mode>
 class local_view
     : public accessor_view<Derived, DataT, Dimensions,
-                           elements_for<DataT, Mode, access::address_space::local_space>>,
+                           elements_for<DataT, Mode, access::address_space::local_space>, true>,
       public with_properties<Derived> {
   static_assert(alignof(DataT) <= local_memory_alignment,
                 "local memory is aligned to at most 256 bytes");
@@ -64,7 +64,7 @@ protected:
 private:
   friend impl;
   friend with_properties<Derived>;
-  template <typename, typename, int, typename> friend class accessor_view;
+  template <typename, typename, int, typename, bool> friend class accessor_view;
 
   std::uint64_t object() const noexcept { return box.serial; }
   property_list properties() const { return {}; }

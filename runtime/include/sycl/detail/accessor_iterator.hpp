@@ -26,7 +26,8 @@ public:
       : accessor_iterator(other.origin, other.extent, other.whole, other.position) {}
 
   reference operator*() const {
-    return origin[extent == whole ? position : linearize(delinearize(position, extent), whole)];
+    return origin[Rank == 1 || extent == whole ? position
+                                               : linearize(delinearize(position, extent), whole)];
   }
   pointer operator->() const { return __builtin_addressof(**this); }
   reference operator[](difference_type n) const { return *(*this + n); }

@@ -47,7 +47,10 @@ template <typename T, typename Elements, int Left> struct subscript {
 ///   T *origin() const;                 the first element of the accessed range
 ///   const range<> &accessed() const;   that range
 ///   const range<> &allocated() const;  the range of the array that holds it
-template <typename Derived, typename T, int Dimensions, typename Elements = plain_elements<T>>
+///
+/// With `WalksByPointer`, iterators are pointers. Those of a buffer's device accessor never are:
+/// the Khronos suite names kernels by iterator type, and needs them to differ from a local one's.
+template <typename Derived, typename T, int Dimensions, typename Elements, bool WalksByPointer>
 class accessor_view : public by_reference<Derived> {
   static constexpr int Rank = rank<Dimensions>;
   using scalar = only_if<Dimensions == 0, typename Elements::result>;
@@ -58,8 +61,9 @@ public:
   using value_type = T;
   using reference = T &;
   using const_reference = const T &;
-  using iterator = std::conditional_t<Rank == 1, T *, accessor_iterator<T, Rank>>;
-  using const_iterator = std::conditional_t<Rank == 1, const T *, accessor_iterator<const T, Rank>>;
+  using iterator = std::conditional_t<WalksByPointer, T *, accessor_iterator<T, Rank>>;
+  using const_iterator =
+      std::conditional_t<WalksByPointer, const T *, accessor_iterator<const T, Rank>>;
   using reverse_iterator = std::reverse_iterator<iterator>;
   using const_reverse_iterator = std::reverse_iterator<const_iterator>;
   using difference_type = std::ptrdiff_t;
@@ -102,7 +106,7 @@ public:
   }
 
   iterator begin() const noexcept {
-    if constexpr (Rank == 1)
+    if constexpr (WalksByPointer)
       return derived().origin();
     else
       return {derived().origin(), derived().accessed(), derived().allocated(), 0};

@@ -76,10 +76,11 @@ template <int Rank> struct buffer_box {
   accessor_slot slot;
   range<Rank> extent, whole;
   id<Rank> offset;
+  /// A set of falx_access_flag. Kernels ask for it too, and cannot ask the runtime.
+  std::uint32_t flags = 0;
 
   /// `on_host` makes a host accessor, and blocks.
-  void open(falx_buffer *source, std::size_t element, std::uint32_t flags,
-            const property_list &list, bool on_host) {
+  void open(falx_buffer *source, std::size_t element, const property_list &list, bool on_host) {
     if (list.has_property<property::no_init>()) {
       if (!(flags & FALX_ACCESS_WRITE))
         raise(errc::invalid, "accessor: no_init would discard the data that a read-only accessor "
@@ -105,9 +106,7 @@ template <int Rank> struct buffer_box {
     return region;
   }
 
-  bool has_flag(falx_access_flag flag) const {
-    return slot.access && (falx_access_flags(slot.access) & flag) != 0;
-  }
+  bool has_flag(falx_access_flag flag) const { return (flags & flag) != 0; }
 
   property_list properties() const {
     return impl::make<property_list>(has_flag(FALX_ACCESS_NO_INIT) ? property::no_init::bit : 0);
@@ -119,7 +118,8 @@ template <typename Derived, typename DataT, int Dimensions, access_mode Mode, bo
 class buffer_view
     : public accessor_view<
           Derived, accessed_type<DataT, Mode>, Dimensions,
-          elements_for<accessed_type<DataT, Mode>, Mode, access::address_space::global_space>>,
+          elements_for<accessed_type<DataT, Mode>, Mode, access::address_space::global_space>,
+          OnHost && Dimensions <= 1>,
       public with_properties<Derived> {
   static_assert(!std::is_const_v<DataT> || Mode == access_mode::read,
                 "an accessor of const elements must have access_mode::read");
@@ -138,8 +138,8 @@ protected:
 
   buffer_view(source from, range<rank<Dimensions>> size, id_type offset, const property_list &list,
               std::uint32_t extra_flags = 0)
-      : box{{}, size, from.size, offset} {
-    box.open(from.object, sizeof(DataT), access_flags(Mode) | extra_flags, list, OnHost);
+      : box{{}, size, from.size, offset, access_flags(Mode) | extra_flags} {
+    box.open(from.object, sizeof(DataT), list, OnHost);
   }
 
   /// What an accessor without a range reaches.
@@ -164,7 +164,7 @@ protected:
 private:
   friend impl;
   friend with_properties<Derived>;
-  template <typename, typename, int, typename> friend class accessor_view;
+  template <typename, typename, int, typename, bool> friend class accessor_view;
 
   falx_access *object() const noexcept { return box.slot.access; }
   property_list properties() const { return box.properties(); }

@@ -117,7 +117,9 @@ public:
   [[gnu::noinline]] event submit(falx_bundle *bundle, const falx_constant *constants,
                                  std::size_t constant_count) {
     if (kind == FALX_COMMAND_KERNEL) {
-      kernel.local_bytes = local_bytes;
+      // A kernel without work-groups may not hold a local accessor, so any that were made are
+      // unused.
+      kernel.local_bytes = kernel.record->kind >= FALX_KERNEL_ND_RANGE ? local_bytes : 0;
       kernel.log_bytes = log_bytes;
       kernel.bundle = bundle;
       kernel.constants = constants;
