@@ -29,7 +29,8 @@ template <backend Backend, typename Memory> void native_fill(Memory to, int valu
 
 /// Takes long enough on a GPU that unordered work would overtake it.
 sycl::event slow_fill(sycl::queue &queue, int *data, int value) {
-  const int rounds = std::getenv("FALX_HIP_LIBRARY") ? 10 : 1'000'000;
+  const bool is_tiny = queue.get_device().get_info<sycl::info::device::max_compute_units>() <= 4;
+  const int rounds = is_tiny ? 10 : 1'000'000;
   return queue.parallel_for(count, [=](sycl::id<1> i) {
     for (int round = 0; round < rounds; ++round)
       static_cast<volatile int *>(data)[i] = value;
