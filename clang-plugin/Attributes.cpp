@@ -11,6 +11,7 @@
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/ParsedAttr.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
@@ -57,10 +58,14 @@ struct KernelAttribute : ParsedAttrInfo {
     Spellings = KernelSpellings;
   }
 
-  AttrHandling handleDeclAttribute(Sema &, Decl *Target, const ParsedAttr &Given) const override {
+  AttrHandling handleDeclAttribute(Sema &Semantics, Decl *Target,
+                                   const ParsedAttr &Given) const override {
     SmallVector<Expr *> Arguments;
     for (unsigned Index = 1; Index < Given.getNumArgs(); ++Index)
       Arguments.push_back(Given.getArgAsExpr(Index));
+    // Clang's code generator takes an annotation's arguments to be folded already.
+    if (!Semantics.ConstantFoldAttrArgs(Given, Arguments))
+      return AttributeNotApplied;
     annotate(*Target, Given.getAttrName()->getName(), Arguments, Given.getRange());
     return AttributeApplied;
   }

@@ -12,6 +12,11 @@ template <int Size> struct after {
   void operator()(sycl::nd_item<2>) const [[sycl::reqd_work_group_size(Size, 2)]] {}
 };
 
+struct fixed {
+  [[sycl::reqd_work_group_size(4 + 4, 2), sycl::device_has(sycl::aspect::fp64)]] void
+  operator()(sycl::nd_item<2>) const {}
+};
+
 struct derived : before<3> {};
 
 struct hinted {
@@ -75,6 +80,7 @@ int main() {
   expect_rows(queue, 4, before<4>());
   expect_rows(queue, 5, after<5>());
   expect_rows(queue, 3, derived());
+  expect_rows(queue, 8, fixed());
   expect_of_lambdas<6>(queue);
   expect_of_lambdas<7>(queue);
 
