@@ -62,9 +62,10 @@ void advance(sycl::queue &queue, double *from, double *to, double *edges, int ab
 double simulate(sycl::queue &queue, int rank, int ranks) {
   const double down = 2 * pi / (ranks * rows_per_rank), across = 2 * pi / columns;
   std::vector<double> start(strip_cells), end(strip_cells);
-  for (int cell = columns; cell < strip_cells - columns; ++cell)
-    start[cell] =
-        std::sin(down * (rank * rows_per_rank + cell / columns) + across * (cell % columns));
+  for (int cell = columns; cell < strip_cells - columns; ++cell) {
+    const int row = rank * rows_per_rank + cell / columns;
+    start[cell] = std::sin(down * row + across * (cell % columns));
+  }
 
   double *from = sycl::malloc_device<double>(strip_cells, queue);
   double *to = sycl::malloc_device<double>(strip_cells, queue);

@@ -58,7 +58,8 @@ template <typename T> void check(const cells<T> &got, int items) {
   EXPECT(got.sum == T(1000 + 2 * items));
   EXPECT(got.low == (is_unsigned ? T(0) : T(-7)));
   EXPECT(got.high == (is_unsigned ? T(-1) : T(items - 8)));
-  EXPECT(got.swapped + got.swapped_out == T(items * (items - 1) / 2));
+  const auto sum_of_ids = items * (items - 1) / 2;
+  EXPECT(got.swapped + got.swapped_out == T(sum_of_ids));
   EXPECT(got.counted == T(2 * items) && got.stepped == T(items));
   if constexpr (std::is_integral_v<T>)
     EXPECT(got.all == 96 && got.some == 31 && got.odd == T(items)); // items is a multiple of 4

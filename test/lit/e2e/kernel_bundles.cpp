@@ -29,8 +29,8 @@ static void submit_impossible(sycl::handler &cgh) {
 static void identifiers(const sycl::device &device) {
   const auto ids = sycl::get_kernel_ids();
   EXPECT(ids.size() == 4);
-  EXPECT(std::unordered_set<sycl::kernel_id>(ids.begin(), ids.end()).count(
-      sycl::get_kernel_id<one>()));
+  EXPECT(std::unordered_set<sycl::kernel_id>(ids.begin(), ids.end())
+             .count(sycl::get_kernel_id<one>()));
   EXPECT(sycl::get_kernel_id<one>() != sycl::get_kernel_id<two>());
   EXPECT(std::strcmp(sycl::get_kernel_id<one>().get_name(), "one") == 0);
   EXPECT(throws(errc::runtime, [] { sycl::get_kernel_id<undefined>(); }));
@@ -55,8 +55,10 @@ static void obtaining(const sycl::context &context, const sycl::device &device) 
   EXPECT(throws(errc::invalid,
                 [&] { sycl::get_kernel_bundle<impossible, bundle_state::input>(context); }));
   const std::vector<sycl::device> none;
-  EXPECT(throws(errc::invalid, [&] { sycl::get_kernel_bundle<bundle_state::input>(context, none); }));
-  EXPECT(throws(errc::invalid, [&] { sycl::has_kernel_bundle<bundle_state::input>(context, none); }));
+  EXPECT(
+      throws(errc::invalid, [&] { sycl::get_kernel_bundle<bundle_state::input>(context, none); }));
+  EXPECT(
+      throws(errc::invalid, [&] { sycl::has_kernel_bundle<bundle_state::input>(context, none); }));
   EXPECT(throws(errc::invalid, [&] { sycl::build(chosen, none); }));
 }
 
@@ -92,7 +94,8 @@ static void queries(sycl::queue &queue) {
   queue.parallel_for<shaped>(sycl::nd_range<2>({2, 8}, {2, 8}),
                              [](sycl::nd_item<2>) [[sycl::reqd_work_group_size(2, 8)]] {});
   const sycl::device device = queue.get_device();
-  const auto bundle = sycl::get_kernel_bundle<shaped, bundle_state::executable>(queue.get_context());
+  const auto bundle =
+      sycl::get_kernel_bundle<shaped, bundle_state::executable>(queue.get_context());
   const sycl::kernel kernel = bundle.get_kernel<shaped>();
   EXPECT(kernel.get_kernel_bundle() == bundle && kernel == bundle.get_kernel<shaped>());
   EXPECT(kernel.get_info<sycl::info::kernel::attributes>() == "reqd_work_group_size(2,8)");
