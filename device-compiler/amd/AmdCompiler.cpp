@@ -1,7 +1,7 @@
 // Makes code objects for AMD GPUs.
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Passes.h"
-#include "device-compiler/SharedObject.h"
+#include "device-compiler/amd/CodeObject.h"
 #include "device-compiler/amd/TargetId.h"
 #include "device-compiler/gpu/Lowering.h"
 #include "device-compiler/library/Embedded.h"
@@ -14,8 +14,6 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/AMDHSAKernelDescriptor.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -78,28 +76,6 @@ void describeEntry(const Kernel &K, const amd::TargetId &Id) {
   Entry.setMetadata("reqd_work_group_size", MDNode::get(Context, Sizes));
 }
 
-/// Reads the memory that each kernel needs from its descriptor.
-Error readFacts(StringRef CodeObject, MutableArrayRef<Kernel> Kernels) {
-  auto File = object::ObjectFile::createObjectFile(MemoryBufferRef(CodeObject, "code object"));
-  if (!File)
-    return File.takeError();
-  StringMap<amdhsa::kernel_descriptor_t> Descriptors;
-  for (const object::SymbolRef &Symbol : (*File)->symbols()) {
-    StringRef Name = cantFail(Symbol.getName());
-    if (!Name.consume_back(".kd"))
-      continue;
-    const object::SectionRef Section = *cantFail(Symbol.getSection());
-    const uint64_t Offset = cantFail(Symbol.getAddress()) - Section.getAddress();
-    memcpy(&Descriptors[Name], cantFail(Section.getContents()).data() + Offset,
-           sizeof(amdhsa::kernel_descriptor_t));
-  }
-  for (Kernel &K : Kernels) {
-    K.Facts.StaticLocalBytes = Descriptors[K.Traits.Name].group_segment_fixed_size;
-    K.Facts.PrivateBytes = Descriptors[K.Traits.Name].private_segment_fixed_size;
-  }
-  return Error::success();
-}
-
 class AmdCompiler final : public TargetCompiler {
   bool hasSubGroupSize(StringRef Arch, unsigned Size) const override {
     return amd::TargetId{Arch.split(':').first.str(), {}}.hasWaveSize(Size);
@@ -129,15 +105,14 @@ class AmdCompiler final : public TargetCompiler {
     M.setModuleFlag(Module::Error, "amdhsa_code_object_version", CodeObjectVersion);
     optimize(M, **Machine, OptLevel);
 
-    Expected<std::string> Object = emit(M, **Machine, OutputKind::Object);
-    if (!Object)
-      return Object.takeError();
-    TargetCode Code;
-    if (Error Problem = linkSharedObject(*Object, {"--no-undefined"}).moveInto(Code.Payload))
-      return Problem;
-    if (Error Problem = readFacts(Code.Payload, Work.Kernels))
-      return Problem;
-    return Code;
+    Expected<amd::CodeObject> Code = amd::generate(M, **Machine);
+    if (!Code)
+      return Code.takeError();
+    for (Kernel &K : Work.Kernels) {
+      K.Facts.StaticLocalBytes = Code->Descriptors[K.Traits.Name].group_segment_fixed_size;
+      K.Facts.PrivateBytes = Code->Descriptors[K.Traits.Name].private_segment_fixed_size;
+    }
+    return TargetCode{std::move(Code->Bytes), {}};
   }
 };
 
