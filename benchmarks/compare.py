@@ -17,12 +17,17 @@ HERE = Path(__file__).resolve().parent
 # A GPU needs larger problems than the defaults, which suit a few CPU cores.
 GPU_SIZES = {
     "black_scholes": 1 << 26,
+    "convolution_3d": 256,
     "gemm_tiled": 4096,
+    "mandelbrot": 4096,
     "nbody": 1 << 18,
     "scan_histogram": 1 << 26,
+    "spmv": 1 << 22,
     "stencil": 2048,
     "stream": 1 << 27,
     "stream_f32": 1 << 28,
+    "sub_group_reduce": 1 << 19,
+    "transpose": 8192,
 }
 TIME_UNITS = {"s", "ms", "us"}
 
