@@ -111,6 +111,12 @@ class NvidiaCompiler final : public TargetCompiler {
     // LLVM would do this only when it generates code, too late to learn alignments from it.
     runPasses(M, "function(infer-address-spaces)", Machine->get());
     optimize(M, **Machine, OptLevel);
+    // LLVM leaves a loop with a small bound but no fixed length, as a sub-group's stride often has.
+    if (OptLevel == 3)
+      runPasses(M,
+                "function(loop-unroll<O3;upperbound;no-runtime;no-partial;no-peeling>,"
+                "correlated-propagation,instcombine<no-verify-fixpoint>,simplifycfg)",
+                Machine->get());
     for (Kernel &K : Work.Kernels) {
       nvidia::lowerAtomics(*K.Entry);
       measureMemory(K);

@@ -42,3 +42,18 @@ void sum(sycl::queue &queue, float *out, const float *in, std::size_t count) {
     out[i] = total;
   });
 }
+
+// A sub-group's stride over a fixed width leaves no loop.
+// CHECK-LABEL: .entry _ZTS4Rows(
+// CHECK-NOT: bra
+// CHECK: ret;
+class Rows;
+void rows(sycl::queue &queue, float *out, const float *in) {
+  queue.parallel_for<Rows>(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) {
+    const sycl::sub_group team = item.get_sub_group();
+    float total = 0;
+    for (int each = team.get_local_linear_id(); each < 128; each += team.get_max_local_range()[0])
+      total += in[each];
+    out[item.get_global_id(0)] = total;
+  });
+}
