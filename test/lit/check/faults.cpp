@@ -165,7 +165,7 @@ void half_atomic(sycl::queue &queue) {
     sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device> sum(tile[0]);
     sum += 1;
     if (item.get_global_id(0) == 5)
-      tile[1] = tile[0];
+      tile[1] = reinterpret_cast<char *>(&tile[0])[3];
   });
 }
 

@@ -50,15 +50,18 @@ private:
 
   std::optional<Arrival> join(Team &Members, const Arrival &Now);
   bool happensBefore(const Record &Earlier, unsigned Item) const;
+  void refineShadow();
 
-  const unsigned SubGroupSize;
+  const unsigned SubGroupShift;
   std::uint64_t Clock = 1;
   /// Once a work-item has failed an assertion, that is the fault to report.
   bool HasFailed = false;
   Team Whole;
   std::vector<Team> SubGroups;
   std::vector<Fences> ByItem;
-  /// For each byte, one access of each kind, indexed by the flags Writes and IsAtomic.
+  /// A cell of the shadow stands for 2^CellShift bytes: as many as no access has yet divided.
+  unsigned CellShift = 3;
+  /// For each cell, one access of each kind, indexed by the flags Writes and IsAtomic.
   std::vector<std::array<Record, 4>> Shadow;
 };
 
