@@ -5,6 +5,7 @@
 #include "runtime/memory/UsmTable.h"
 #include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Queue.h"
+#include "runtime/trace/Tracer.h"
 
 namespace falx {
 
@@ -50,6 +51,7 @@ void Storage::destroy() {
 }
 
 void Storage::awaitUsers() {
+  const TraceScope Waiting(Owner.tracer(), "wait", "wait to destroy a buffer");
   for (const Ref<Command> &Each : leaves())
     Owner.awaitQuietly(*Each);
   Owner.afterWait();

@@ -7,6 +7,7 @@
 #include "runtime/programs/Programs.h"
 #include "runtime/scheduler/Scheduler.h"
 #include "runtime/support/CheckedMode.h"
+#include "runtime/trace/Tracer.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -27,6 +28,8 @@ RuntimeOptions RuntimeOptions::fromEnvironment() {
   if (WantsChecks && Options.DeviceFilter.empty())
     Options.DeviceFilter = "cpu";
   Options.OneApiSelector = environmentValue("ONEAPI_DEVICE_SELECTOR");
+  Options.TraceFile = environmentValue("FALX_TRACE");
+  Options.GraphFile = environmentValue("FALX_TRACE_GRAPH");
   Options.KeepFinishedCommands = environmentValue("SYCL_DISABLE_EXECUTION_GRAPH_CLEANUP") == "1";
   return Options;
 }
@@ -35,7 +38,7 @@ void RuntimeOptions::printWarning(const std::string &Message) {
   std::fprintf(stderr, "falx: %s\n", Message.c_str());
 }
 
-Runtime::Runtime(RuntimeOptions Given) : Options(std::move(Given)) {
+Runtime::Runtime(RuntimeOptions Given) : Options(std::move(Given)), Trace(Tracer::open(*this)) {
   Discovery = discover();
   for (const std::string &Line : Absent)
     AbsentLines.push_back(Line.c_str());
@@ -49,6 +52,8 @@ Runtime::Runtime(RuntimeOptions Given) : Options(std::move(Given)) {
 
 Runtime::~Runtime() {
   Commands->close();
+  if (Trace)
+    Trace->close();
   Commands.reset();
   Allocations.reset();
   for (const std::unique_ptr<Platform> &Each : Platforms)
@@ -72,6 +77,7 @@ Runtime &Runtime::current() {
 }
 
 Status Runtime::discover() {
+  const TraceScope Discovering(tracer(), "start-up", "find devices");
   const Result<DeviceFilter> Own = DeviceFilter::parseFalxDevice(Options.DeviceFilter);
   const Result<DeviceFilter> OneApi = DeviceFilter::parseOneApiSelector(Options.OneApiSelector);
   if (Own.failed() || OneApi.failed())
@@ -134,6 +140,8 @@ void Runtime::drain() { Commands->drain(); }
 void Runtime::shutDown() {
   drain();
   Buffers->rescueAll();
+  if (Trace)
+    Trace->close();
   for (Device *Each : Devices)
     Each->leaveDriver();
   ShutDown.store(true, std::memory_order_release);

@@ -12,6 +12,7 @@ class KernelLogs;
 class LiveStorage;
 class Programs;
 class Scheduler;
+class Tracer;
 class UsmTable;
 
 /// What a runtime would otherwise take from its process.
@@ -22,6 +23,9 @@ struct RuntimeOptions {
   /// FALX_DEVICE and ONEAPI_DEVICE_SELECTOR. Empty is unset.
   std::string DeviceFilter;
   std::string OneApiSelector;
+  /// FALX_TRACE and FALX_TRACE_GRAPH, likewise.
+  std::string TraceFile;
+  std::string GraphFile;
   /// SYCL_DISABLE_EXECUTION_GRAPH_CLEANUP=1
   bool KeepFinishedCommands = false;
   /// How long a thread waits on its own host accessor before it is told so.
@@ -58,11 +62,14 @@ public:
   UsmTable &usm() const { return *Allocations; }
   LiveStorage &liveStorage() const { return *Buffers; }
   KernelLogs &logs() const { return *Logs; }
+  /// Null unless the program is traced.
+  Tracer *tracer() const { return Trace.get(); }
   const RuntimeOptions &options() const { return Options; }
 
   /// Blocks until every command that can finish has. The caller holds no lock that a launch takes.
   void drain();
-  /// What the exit hook does: drains, saves the data of live buffers, and leaves the drivers.
+  /// What the exit hook does: drains, saves the data of live buffers, writes the trace, and
+  /// leaves the drivers.
   void shutDown();
   /// After shutDown a driver may be gone, so destructors must not call it.
   bool hasShutDown() const { return ShutDown.load(std::memory_order_acquire); }
@@ -73,6 +80,7 @@ private:
   const RuntimeOptions Options;
   Runtime *Previous = nullptr;
   std::atomic<bool> ShutDown{false};
+  std::unique_ptr<Tracer> Trace;
   Status Discovery;
   std::vector<std::unique_ptr<Platform>> Platforms;
   std::vector<falx_platform *> Handles;

@@ -1,6 +1,7 @@
 #include "runtime/programs/Builder.h"
 
 #include "runtime/programs/Text.h"
+#include "runtime/trace/Tracer.h"
 
 #include <algorithm>
 
@@ -61,7 +62,7 @@ static Result<SharedImage> compile(Jit &Compiler, const Sources &From, std::stri
 }
 
 Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
-                                   const Constants &Values, const CodeTarget &Target) {
+                                   const Constants &Values, const CodeTarget &Target, Tracer *Trace) {
   // The user's options are inside the IR.
   Digest Key = digestOf(Values);
   Key.add(Compiler->identity())
@@ -75,6 +76,7 @@ Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
   return Built.get(Key, [&]() -> Result<SharedImage> {
     if (SharedImage Kept = Disk.find(Key))
       return Kept;
+    const TraceScope Compiling(Trace, "build", "compile", Target.Arch);
     Result<SharedImage> Fresh = compile(*Compiler, From, Symbol, Values, Target);
     if (!Fresh.failed())
       Disk.store(Key, **Fresh);

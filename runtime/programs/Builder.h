@@ -9,6 +9,8 @@
 
 namespace falx {
 
+class Tracer;
+
 /// The kernel IR of a kernel, followed by that of the SYCL_EXTERNAL functions it may call.
 struct Sources {
   std::vector<SharedImage> Images;
@@ -26,9 +28,9 @@ public:
   /// An import that nothing defines is left for the compiler, as the kernel may not reach it.
   Result<Sources> gather(registry::Site Kernel);
 
-  /// An image that holds the kernel.
+  /// An image that holds the kernel. `Trace` may be null.
   Result<SharedImage> build(const Sources &From, std::string_view Symbol, const Constants &Values,
-                            const CodeTarget &Target);
+                            const CodeTarget &Target, Tracer *Trace);
 
   /// Empties the memory, and leaves the disk alone.
   void forget();

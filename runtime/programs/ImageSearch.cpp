@@ -3,6 +3,8 @@
 #include "runtime/programs/Targets.h"
 #include "runtime/programs/Text.h"
 
+#include <algorithm>
+
 namespace falx {
 namespace {
 
@@ -91,6 +93,17 @@ std::vector<ImagePlace> findDefinitions(std::set<std::string_view> Functions,
     }
   });
   return Found;
+}
+
+std::string findLocation(registry::Site Kernel) {
+  std::string Location;
+  (void)visitImages(Kernel, [&](const ImagePlace &, const ImageView &View, const char *Symbol) {
+    const auto Names = splitList(View.Kernels, '\n'), Lines = splitList(View.Locations, '\n');
+    if (const auto Found = std::ranges::find(Names, Symbol);
+        Found != Names.end() && Lines.size() == Names.size())
+      Location = Lines[Found - Names.begin()];
+  });
+  return Location;
 }
 
 std::string describeImages(registry::Site Kernel) {

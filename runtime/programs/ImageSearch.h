@@ -32,6 +32,9 @@ Result<ImagePlace> findKernelIr(registry::Site Kernel);
 /// The kernel IR nearest to `Module` that defines each function. One that none defines is skipped.
 std::vector<ImagePlace> findDefinitions(std::set<std::string_view> Functions, std::uint64_t Module);
 
+/// "app.cpp:12", or nothing.
+std::string findLocation(registry::Site Kernel);
+
 /// "app.cpp has code for gfx90a, x86-64-v3", for messages.
 std::string describeImages(registry::Site Kernel);
 

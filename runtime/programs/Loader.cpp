@@ -1,15 +1,19 @@
 #include "runtime/programs/Loader.h"
 
-#include "runtime/platform/Platform.h"
+#include "runtime/platform/Runtime.h"
+#include "runtime/trace/Tracer.h"
 
 #include <algorithm>
 
 namespace falx {
 
+static Tracer *tracerOf(const Device &Where) { return Where.platform().runtime().tracer(); }
+
 /// One image, loaded on one device.
 class Program {
 public:
   static Result<std::shared_ptr<Program>> load(const Image &Code, Device &Where) {
+    const TraceScope Loading(tracerOf(Where), "build", "load", Code.view().Arch);
     const Result<ModuleId> Module = Where.backend().loadModule(Where.id(), Code.view().Payload);
     if (Module.failed())
       return Module.status();
@@ -78,7 +82,7 @@ Result<Loader::SharedProgram> Loader::choose(std::string_view Symbol, registry::
   if (!Ir)
     Ir = Source->gather(Definition);
   const Result<SharedImage> Code =
-      Ir->failed() ? Ir->status() : Source->build(**Ir, Symbol, Values, Target);
+      Ir->failed() ? Ir->status() : Source->build(**Ir, Symbol, Values, Target, tracerOf(Where));
   if (Code.failed())
     return Code.status();
   return loadOnce(*Code, Where);
@@ -88,6 +92,8 @@ Result<SharedKernel> Loader::load(const KernelIdentity &Kernel, registry::Site D
                                   Device &Where, Constants Values) {
   if (Status Fit = Kernel.check(Where); Fit.failed())
     return Fit;
+  Tracer *const Trace = tracerOf(Where);
+  const TraceScope Preparing(Trace, "build", Trace ? "prepare " + Kernel.name() : "");
   const std::string &Symbol = Kernel.Traits.Symbol;
   const Result<SharedProgram> Holder = choose(Symbol, Definition, Where, std::move(Values));
   const Result<const LoadedKernel *> Entry =
@@ -97,6 +103,8 @@ Result<SharedKernel> Loader::load(const KernelIdentity &Kernel, registry::Site D
                                              Where.backend().codeTarget(Where.id()).Arch + " (" +
                                              describeImages(Definition) +
                                              "): " + Entry.status().message());
+  if (Trace)
+    Trace->nameKernel(**Entry, Kernel.name(), findLocation(Definition));
   return SharedKernel(*Holder, *Entry);
 }
 

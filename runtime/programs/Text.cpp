@@ -26,6 +26,21 @@ bool listContains(std::string_view List, char Separator, std::string_view Item) 
   return std::find(Items.begin(), Items.end(), Item) != Items.end();
 }
 
+/// A kernel without a name is known by the headers' wrapper around its function object.
+static std::string withoutWrapper(std::string_view Name) {
+  constexpr std::string_view Wrapper = "_body<";
+  const std::size_t Open = Name.find('<') + 1;
+  if (!Name.starts_with("sycl::detail::") || !Name.substr(0, Open).ends_with(Wrapper))
+    return std::string(Name);
+  std::string_view Inner = Name.substr(Open, Name.find_last_not_of(' ', Name.size() - 2) + 1 - Open);
+  const std::string_view Scope = Inner.substr(0, Inner.find("::{lambda"));
+  if (Scope != Inner && std::ranges::count(Scope, '<') == std::ranges::count(Scope, '>'))
+    return "lambda in " + std::string(Scope);
+  if (Inner.ends_with(", 1") || Inner.ends_with(", 2") || Inner.ends_with(", 3"))
+    Inner.remove_suffix(3);
+  return std::string(Inner);
+}
+
 std::string readableName(std::string_view Mangled) {
   constexpr std::string_view TypeName = "_ZTS";
   if (!Mangled.starts_with(TypeName))
@@ -33,7 +48,7 @@ std::string readableName(std::string_view Mangled) {
   const std::string Type(format::withoutSuffix(Mangled).substr(TypeName.size()));
   const std::unique_ptr<char, void (*)(void *)> Text(
       abi::__cxa_demangle(Type.c_str(), nullptr, nullptr, nullptr), std::free);
-  return Text ? Text.get() : std::string(Mangled);
+  return Text ? withoutWrapper(Text.get()) : std::string(Mangled);
 }
 
 } // namespace falx

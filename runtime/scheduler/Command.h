@@ -82,7 +82,7 @@ struct Dependency {
   Reason Why = Reason::Result;
 };
 
-/// The times of a command on a profiling queue. Markers stand in for the last two if it has them.
+/// The times of a command on a profiling queue, or in a trace. Markers stand in for the last two if it has them.
 struct Profile {
   std::uint64_t Submit = 0, Start = 0, End = 0;
   MarkerId StartMarker{}, EndMarker{};
@@ -182,6 +182,8 @@ public:
   Status Failure;
   /// How many dependencies are known to be settled.
   std::uint32_t Cursor = 0;
+  /// The trace's span for the command, and before it starts that for its submission.
+  std::uint32_t Traced = 0;
   std::unique_ptr<Profile> Times;
   Placement Place;
 

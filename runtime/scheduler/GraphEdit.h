@@ -13,7 +13,7 @@ public:
       : Owner(Owner), Outer(std::move(Outer)), Lock(Owner.Mutex) {}
 
   /// Whether the graph can forget the command.
-  bool canForget(const Command &Old) const { return !Owner.KeepsFinished && Old.isSpent(); }
+  bool canForget(const Command &Old) const { return !Owner.KeepsEdges && Old.isSpent(); }
 
   /// Makes `Later`, which is not yet published, follow `Earlier`: through a connect command if
   /// they run on streams of different contexts.

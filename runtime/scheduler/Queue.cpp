@@ -2,6 +2,7 @@
 
 #include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Scheduler.h"
+#include "runtime/trace/Tracer.h"
 
 #include <algorithm>
 
@@ -38,7 +39,7 @@ void Queue::close() {
 
 Ref<Command> Queue::append(Command &Next, bool IsBarrier) {
   Ref<Command> Previous = isInOrder() || IsBarrier ? std::exchange(Gate, &Next) : Gate;
-  if (Previous && (Owner.keepsFinishedCommands() || !Previous->isKnownComplete()))
+  if (Previous && (Owner.keepsEdges() || !Previous->isKnownComplete()))
     Next.addDependency(std::move(Previous), Reason::QueueOrder);
   return Previous;
 }
@@ -105,6 +106,7 @@ void Queue::borrowStream(Stream &Lane) {
 }
 
 Status Queue::wait() {
+  const TraceScope Waiting(Owner.tracer(), "wait", "wait for a queue");
   Owner.awaitPending(*this);
   Status Outcome;
   for (Stream *Each : streams())

@@ -4,6 +4,7 @@
 #include "runtime/scheduler/Queue.h"
 #include "runtime/scheduler/Submit.h"
 #include "runtime/support/Versioned.h"
+#include "runtime/trace/Tracer.h"
 
 using namespace falx;
 
@@ -54,6 +55,7 @@ falx_error *falx_event_wait(falx_event *event) {
   if (!Awaited.Source)
     return nullptr;
   Scheduler &Owner = Awaited.Source->scheduler();
+  const TraceScope Waiting(Owner.tracer(), "wait", "wait for an event");
   const Status Outcome = Owner.await(Awaited);
   Owner.afterWait();
   return toError(Outcome);
@@ -108,7 +110,7 @@ static Result<std::uint64_t> profiledTime(Command &Subject, falx_event_moment Mo
   if (!Subject.Source)
     return Status(FALX_ERRC_INVALID,
                   "Profiling information is unavailable as the event has no associated queue.");
-  if (!Subject.Times)
+  if (!Subject.Source->isProfiling())
     return Status(FALX_ERRC_INVALID,
                   "Profiling information is unavailable as the queue associated with the event "
                   "does not have the 'enable_profiling' property.");

@@ -76,7 +76,7 @@ Result<Ref<Command>> Request::prepare() {
   Scheduler &Owner = Source.scheduler();
   for (const falx_event *Each : std::span(Given.dependencies, Given.dependency_count)) {
     Command &Earlier = unwrap(Each);
-    if (Owner.keepsFinishedCommands() && Earlier.Source)
+    if (Owner.keepsEdges() && Earlier.Source)
       GraphEdit(Owner).link(*New, Earlier, Reason::Result);
     else if (!Earlier.isSpent())
       linkCommands(*New, Earlier, Reason::Result);

@@ -5,6 +5,7 @@
 #include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Queue.h"
 #include "runtime/support/Spin.h"
+#include "runtime/trace/Tracer.h"
 
 #include <algorithm>
 #include <cstring>
@@ -33,7 +34,7 @@ static constinit thread_local Command *FinishingTask = nullptr;
 static unsigned poolLimit() { return std::max(32U, std::thread::hardware_concurrency()); }
 
 Scheduler::Scheduler(Runtime &Owner)
-    : Owner(Owner), KeepsFinished(Owner.options().KeepFinishedCommands),
+    : Owner(Owner), Trace(Owner.tracer()), KeepsFinished(Owner.options().KeepFinishedCommands), KeepsEdges(KeepsFinished || Trace),
       Tasks("falx-host-task", poolLimit()), Helpers("falx-helper", poolLimit()) {
   for (Device *Each : Owner.devices())
     StreamPools.push_back(std::make_unique<StreamPool>(*Each));
@@ -183,6 +184,8 @@ static bool isReportable(const Command &Subject) {
 }
 
 void Scheduler::start(Command &Claimed, Walk &Current) {
+  if (Trace) [[unlikely]]
+    Trace->addCommand(Claimed);
   if (Command *Failed = failedDependency(Claimed)) {
     Claimed.Failure = Failed->Failure;
     Claimed.Job = {};
@@ -201,6 +204,8 @@ void Scheduler::start(Command &Claimed, Walk &Current) {
       Claimed.Job = {};
       Owned Attachment = std::move(Claimed.Attachment);
       settle(Claimed, CommandState::Enqueued, Current);
+      if (Trace) [[unlikely]]
+        Trace->follow(Claimed);
       if (Attachment.needsDestroying()) {
         Retirement::Users Alone;
         Alone.push_back(&Claimed);
@@ -269,6 +274,8 @@ void Scheduler::runOnHost(Command &Claimed, Walk &Current) {
   // A failed issue may have left part of the work on a stream.
   if (Claimed.Place.Lane)
     (void)Claimed.Place.Lane->await(Claimed);
+  if (Trace) [[unlikely]]
+    Trace->beginOnHost(Claimed);
   const bool IsTimed = Claimed.Times && !Claimed.Where->hasLostDriver();
   if (IsTimed)
     Claimed.Times->Start = Claimed.Where->clock().now();
@@ -317,6 +324,8 @@ void Scheduler::fail(Command &Claimed, Status Failure, Walk &Current) {
 }
 
 void Scheduler::finish(Command &Claimed, Walk &Current) {
+  if (Trace) [[unlikely]]
+    Trace->endOnHost(Claimed);
   Claimed.Job = {};
   Command *const Outer = std::exchange(FinishingTask, &Claimed);
   Claimed.Attachment = {};
@@ -360,11 +369,14 @@ void Scheduler::settle(Command &Claimed, CommandState Final, Walk &Current) {
 }
 
 Status Scheduler::acquire(Command &HostAccess) {
+  const TraceScope Waiting(Trace, "wait", "wait for a buffer");
   const EnqueueResult Visited = enqueue(HostAccess, EnqueueMode::Blocking);
   Status Outcome = awaitDependencies(HostAccess);
   if (Visited.Outcome == EnqueueResult::Failed)
     Outcome = Visited.Culprit->Failure;
   afterWait();
+  if (Trace) [[unlikely]]
+    Trace->addCommand(HostAccess);
   if (Outcome.failed()) {
     HostAccess.Failure = Outcome;
     release(HostAccess);

@@ -8,6 +8,7 @@
 namespace falx {
 
 class Runtime;
+class Tracer;
 
 enum class EnqueueMode { NonBlocking, Blocking };
 
@@ -57,7 +58,10 @@ public:
   StreamPool &streams(const Device &Where) { return *StreamPools[Where.ordinal()]; }
   Retirement &retirement() { return Retired; }
 
-  bool keepsFinishedCommands() const { return KeepsFinished; }
+  /// Null unless the program is traced.
+  Tracer *tracer() const { return Trace; }
+  /// Whether a command gets edges even to those that are complete, for someone to look at.
+  bool keepsEdges() const { return KeepsEdges; }
 
 private:
   friend class GraphEdit;
@@ -86,7 +90,8 @@ private:
   void listAsPending(Command &Claimed);
 
   Runtime &Owner;
-  const bool KeepsFinished;
+  Tracer *const Trace;
+  const bool KeepsFinished, KeepsEdges;
   std::vector<std::unique_ptr<StreamPool>> StreamPools;
   Retirement Retired{*this};
 

@@ -2,6 +2,7 @@
 
 #include "runtime/scheduler/Queue.h"
 #include "runtime/scheduler/Request.h"
+#include "runtime/trace/Tracer.h"
 
 namespace falx {
 
@@ -12,7 +13,7 @@ static Result<Use *> tryAdd(Scheduler &Owner, Command &New, std::span<Use> Uses,
   if (New.Source)
     InQueueOrder = std::unique_lock(New.Source->orderLock());
   // Work on USM alone has no business with the scheduler's lock.
-  if (Uses.empty() && !Owner.keepsFinishedCommands()) {
+  if (Uses.empty() && !Owner.keepsEdges()) {
     Displaced = New.Source->append(New, IsBarrier);
     return static_cast<Use *>(nullptr);
   }
@@ -47,6 +48,8 @@ Status addToGraph(Scheduler &Owner, Command &New, std::span<Use> Uses, bool IsBa
 
 Status submit(Queue &Source, const falx_command &Given, falx_event **Handle,
               Ref<CustomWork> Custom) {
+  Scheduler &Owner = Source.scheduler();
+  const TraceScope Submitting(Owner.tracer(), "submit", "submit");
   Request Wanted(Source, Given, Custom.get());
   const Result<Ref<Command>> Prepared = Wanted.prepare();
   if (Prepared.failed())
@@ -60,8 +63,8 @@ Status submit(Queue &Source, const falx_command &Given, falx_event **Handle,
   // No other thread may take it up while its work still borrows from the caller.
   New.State.store(CommandState::Claimed, std::memory_order_relaxed);
   Ref<Event> Opened = Handle ? New.Handle.open() : nullptr;
+  New.Traced = Submitting.id();
 
-  Scheduler &Owner = Source.scheduler();
   if (Status Added = addToGraph(Owner, New, Wanted.uses(), IsBarrier); Added.failed())
     return Added;
   Wanted.bind(New);

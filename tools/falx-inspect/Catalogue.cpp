@@ -6,24 +6,11 @@
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Object/OffloadBinary.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace llvm::object;
 
 namespace falx::inspect {
-
-/// A kernel without a name is known by Falx's wrapper around its function object.
-static std::string shortName(std::string_view Symbol) {
-  const std::string Full = readableName(Symbol);
-  SmallVector<StringRef> Parts;
-  if (!Regex("^sycl::detail::[a-z_]+_body<(.*)>$").match(Full, &Parts))
-    return Full;
-  const StringRef Before = Parts[1].split("::{lambda").first;
-  if (Before != Parts[1] && Before.count('<') == Before.count('>'))
-    return "lambda in " + Before.str();
-  return Regex(", [123]$").sub("", Parts[1].rtrim());
-}
 
 bool Kernel::has(std::string_view Arch) const {
   return any_of(Targets, [&](const Code &Each) { return Each.Holder->view().Arch == Arch; });
@@ -97,7 +84,7 @@ void Catalogue::addKernelIr(const SharedImage &Ir) {
     if (Known != Latest.end() && Kernels[Known->second].Location == Location)
       continue;
     Latest[std::string(Symbol)] = Kernels.size();
-    Kernels.push_back({std::string(Symbol), shortName(Symbol), Location.str(), Ir, {}, {}});
+    Kernels.push_back({std::string(Symbol), readableName(Symbol), Location.str(), Ir, {}, {}});
   }
 }
 

@@ -79,6 +79,9 @@ TEST(ImageReader, ReadsTheFactsOfOlderAndNewerCompilers) {
 TEST(KernelName, IsSpelledAsInTheSource) {
   EXPECT_EQ(readableName("_ZTSN7physics4stepIfEE"), "physics::step<float>");
   EXPECT_EQ(readableName("_ZTSN12_GLOBAL__N_14stepE$$1F"), "(anonymous namespace)::step");
+  EXPECT_EQ(readableName("_ZTSN4sycl6detail10range_bodyI4stepLi2EEE"), "step");
+  EXPECT_EQ(readableName("_ZTSN4sycl6detail11single_bodyI4stepIfEEE"), "step<float>");
+  EXPECT_EQ(readableName("_ZTSN4sycl6detail11single_bodyIZ4mainEUlvE7_EE"), "lambda in main");
   EXPECT_EQ(readableName("_ZTS99short"), "_ZTS99short");
 }
 
