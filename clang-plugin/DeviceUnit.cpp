@@ -4,6 +4,7 @@
 #include "clang-plugin/CallGraph.h"
 #include "clang-plugin/Describe.h"
 #include "clang-plugin/Findings.h"
+#include "clang-plugin/Globals.h"
 #include "clang-plugin/Images.h"
 #include "clang-plugin/Language.h"
 #include "clang-plugin/Spelling.h"
@@ -113,6 +114,7 @@ private:
     llvm::Module &Code = *Generator.GetModule();
     renameTypes(Code);
     hideFunctions(Code, Offered);
+    Out.Globals = takeDeviceGlobals(Generator, fileHash());
     for (const header::Kernel &Kernel : Out.Kernels)
       Code.getFunction(Kernel.Lookup.Mangled)->setName(Kernel.Name);
     Expected<std::string> KernelIr =

@@ -1,5 +1,7 @@
 #include "clang-plugin/Uses.h"
 
+#include "clang-plugin/Globals.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -195,7 +197,7 @@ private:
 
   void refer(const ValueDecl *Target, SourceLocation Place) {
     const auto *Variable = dyn_cast<VarDecl>(Target);
-    if (Variable && Variable->hasGlobalStorage())
+    if (Variable && Variable->hasGlobalStorage() && !isDeviceGlobal(*Variable))
       useGlobal(*Variable, Place);
     else if (isa<FunctionDecl>(Target))
       Found.References.push_back({Target, Place});

@@ -1,6 +1,7 @@
 // The steps from stored kernel IR to an image that are the same for every target.
 #include "device-compiler/Constants.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Globals.h"
 #include "device-compiler/KernelIr.h"
 #include "device-compiler/Linking.h"
 #include "device-compiler/Marks.h"
@@ -158,7 +159,7 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
   for (Kernel &K : Work.Kernels)
     if (Error Problem = inspectCalls(K))
       return Problem;
-  return Error::success();
+  return passDeviceGlobals(Work);
 }
 
 Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 namespace llvm {
+class GlobalVariable;
 class Module;
 } // namespace llvm
 
@@ -59,6 +60,9 @@ struct Image {
   /// Kernel IR only: see format::key::Exports and Imports.
   std::vector<std::string> Exports, Imports;
 };
+
+/// Before makeKernelIr: makes the variable stand for the device_global whose record has this name.
+void declareDeviceGlobal(llvm::GlobalVariable &Variable, llvm::StringRef Name);
 
 /// Turns Clang's unoptimised device module into kernel IR, in place, and packs it. Every entry
 /// becomes `amdgpu_kernel void(ptr addrspace(4) byref([N x i8]))`, and the module is simplified as

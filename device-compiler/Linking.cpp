@@ -1,6 +1,7 @@
 #include "device-compiler/Linking.h"
 
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Globals.h"
 #include "device-compiler/library/Embedded.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -165,7 +166,7 @@ bool isMathFunction(StringRef Name) {
 }
 
 bool isUnresolved(const GlobalValue &Symbol) {
-  if (!Symbol.isDeclaration() || Symbol.use_empty())
+  if (!Symbol.isDeclaration() || Symbol.use_empty() || isDeviceGlobal(Symbol))
     return false;
   const StringRef Name = Symbol.getName();
   return !Name.starts_with("llvm.") && !isMathFunction(Name) && !isBuiltin(Name);

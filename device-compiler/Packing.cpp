@@ -58,16 +58,20 @@ void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<Kerne
 
 Image packTargetCode(TargetCode Code, const Target &For, ArrayRef<Kernel> Kernels) {
   Image Result;
-  std::string Table;
+  std::string Table, Globals;
   for (const Kernel &K : Kernels) {
     Result.Kernels.push_back(K.Traits.Name);
     Table += formatv("{} {} {} {} {} {}\n", K.Traits.Name, K.Facts.Flags, K.Facts.SubGroupSize,
                      K.Facts.StaticLocalBytes, K.Facts.PrivateBytes, K.Facts.ItemsPerThread);
+    if (!K.Globals.empty())
+      Globals += K.Traits.Name + ' ' + join(K.Globals, " ") + '\n';
   }
   Strings Entries;
   Entries[format::key::Triple] = For.Triple;
   Entries[format::key::Arch] = For.Arch;
   Entries[format::key::Kernels] = Table;
+  if (!Globals.empty())
+    Entries[format::key::Globals] = Globals;
   if (For.Triple == format::CpuTriple)
     Entries[format::key::Features] = Code.Features;
   Result.Payload = std::move(Code.Payload);

@@ -14,6 +14,8 @@ struct Kernel {
   KernelTraits Traits;
   /// The pipeline sets UsesLog and UsesConstants, and the target fills in the rest.
   format::KernelFacts Facts;
+  /// See format::key::Globals.
+  std::vector<std::string> Globals = {};
 };
 
 /// Kernel IR, still with AMD's triple and address spaces, that holds only the wanted kernels.

@@ -33,6 +33,9 @@ inline constexpr std::string_view Imports = "falx.imports";
 inline constexpr std::string_view Constants = "falx.constants";
 /// Kernel IR only, a line for each kernel in the order of Kernels: "file.cpp:12", or nothing.
 inline constexpr std::string_view Locations = "falx.locations";
+/// Device code only, a line for each kernel that uses a device_global: its name, then theirs,
+/// split by spaces. See firstGlobalOffset.
+inline constexpr std::string_view Globals = "falx.globals";
 } // namespace key
 
 /// The payloads: bitcode, a code object, PTX text ending in NUL, and an ELF shared object.

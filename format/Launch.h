@@ -31,6 +31,13 @@ static_assert(sizeof(Grid) == 96);
 /// A larger argument is passed by address: see KernelFlag::IndirectArgument.
 inline constexpr std::uint32_t MaxDirectArgumentBytes = 4000 - 256 - sizeof(Grid);
 
+/// The addresses that key::Globals lists for a kernel count as part of its argument. They follow
+/// the function object's bytes, at this offset.
+inline constexpr std::uint32_t AddressBytes = 8;
+constexpr std::uint32_t firstGlobalOffset(std::uint32_t FunctionBytes) {
+  return (FunctionBytes + AddressBytes - 1) / AddressBytes * AddressBytes;
+}
+
 /// The largest work-group on every device.
 inline constexpr std::uint32_t MaxGroupSize = 1024;
 

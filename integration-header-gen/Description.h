@@ -56,6 +56,15 @@ struct TypeName {
   std::string Name;
 };
 
+/// falx_global_record explains these.
+struct Global {
+  std::string Name;
+  /// The host variable's, by which the header refers to it ahead of its declaration.
+  std::string Symbol;
+  std::uint64_t Size = 0;
+  std::uint64_t Alignment = 1;
+};
+
 struct Image {
   /// For a comment, such as "gfx942".
   std::string Label;
@@ -70,6 +79,7 @@ struct Unit {
   std::vector<std::string> Declarations;
   std::vector<Kernel> Kernels;
   std::vector<TypeName> Names;
+  std::vector<Global> Globals;
   std::vector<Image> Images;
   /// The symbols of the SYCL_EXTERNAL functions that it defines, and of those that it only calls.
   std::vector<std::string> Exports, Imports;

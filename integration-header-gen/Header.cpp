@@ -96,18 +96,32 @@ void writeImages(raw_ostream &Out, ArrayRef<Image> Images) {
   Out << "};\n";
 }
 
+void writeGlobals(raw_ostream &Out, ArrayRef<Global> Globals) {
+  if (Globals.empty())
+    return;
+  for (auto [Index, Variable] : enumerate(Globals))
+    Out << formatv("extern char global_{0}[] __asm__({1});\n", Index, literal(Variable.Symbol));
+  Out << "constexpr falx_global_record globals[] = {\n";
+  for (auto [Index, Variable] : enumerate(Globals))
+    Out << formatv("    {{{0}, global_{1}, {2}, {3}},\n", literal(Variable.Name), Index,
+                   Variable.Size, Variable.Alignment);
+  Out << "};\n";
+}
+
 void writeModule(raw_ostream &Out, const Unit &Described) {
   Out << "namespace sycl::detail::unit {\n"
          "[[gnu::visibility(\"hidden\")]] extern const char library __asm__(\"__dso_handle\");\n";
   writeMarkers(Out, Described);
+  writeGlobals(Out, Described.Globals);
   Out << "namespace {\nextern falx_module_record record;\n";
   writeKernels(Out, Described.Kernels);
   writeImages(Out, Described.Images);
   Out << formatv("\nfalx_module_record record = {{{0}, {1}, {{}, {2}, images, {3}, {4}, "
-                 "&library};\n",
+                 "&library, {5}, {6}};\n",
                  int(FALX_RECORD_VERSION), Described.Kernels.size(),
                  Described.Kernels.empty() ? "nullptr" : "kernels", Described.Images.size(),
-                 literal(Described.Source))
+                 literal(Described.Source), Described.Globals.empty() ? "nullptr" : "globals",
+                 Described.Globals.size())
       // 101 is the first priority open to programs, so global objects can run kernels.
       << "[[gnu::constructor(101)]] void enter() { falx_register_module(&record); }\n"
          "[[gnu::destructor(101)]] void leave() { falx_unregister_module(&record); }\n"

@@ -52,6 +52,8 @@ struct LoadedKernel {
   KernelId Id{};
   format::KernelFacts Facts;
   std::uint32_t MaxGroupSize = format::MaxGroupSize;
+  /// The loader sets this: the device globals whose addresses end the argument, split by spaces.
+  std::string_view Globals = {};
 };
 
 /// The caller has checked the shape and the local memory against the kernel and the device.

@@ -3,6 +3,7 @@
 #include "runtime/memory/Region.h"
 #include "runtime/memory/UsmTable.h"
 #include "runtime/platform/Runtime.h"
+#include "runtime/scheduler/Queue.h"
 #include "runtime/support/Error.h"
 #include "runtime/support/Versioned.h"
 
@@ -28,6 +29,13 @@ falx_usm_kind falx_usm_find(falx_context *context, const void *pointer, falx_dev
   if (device)
     *device = Found->Block.Kind == FALX_USM_HOST ? unwrap(context).devices().front() : Found->Where;
   return Found->Block.Kind;
+}
+
+falx_error *falx_global_locate(falx_queue *queue, const falx_global_record *global, void **memory) {
+  const Queue &Source = unwrap(queue);
+  const Result<void *> Found = Source.context().globals().locate(*global, Source.device());
+  *memory = Found.failed() ? nullptr : *Found;
+  return toError(Found.status());
 }
 
 falx_error *falx_buffer_create(const falx_buffer_spec *spec, falx_buffer **buffer) {

@@ -187,17 +187,10 @@ Status Storage::rescue(Replica &OnDevice) {
   std::unique_ptr<std::byte[]> Saved(new (std::nothrow) std::byte[Size]);
   if (!Saved)
     return {FALX_ERRC_MEMORY_ALLOCATION, "the host lacks " + std::to_string(Size) + " bytes"};
-  const auto Transfer =
-      makeRef<Command>(CommandKind::Transfer, OnDevice.Where, OnDevice.ContextSerial);
-  Transfer->RunsOn = Runner::Host;
-  Transfer->Job.emplace<CopyWork>().Parts.push_back(
-      {{Saved.get()}, {OnDevice.Data, FALX_USM_DEVICE, OnDevice.Where->id()}, Size});
-  const Status Refusal = Owner.enqueue(*Transfer, EnqueueMode::Blocking).Refusal;
-  Owner.awaitQuietly(*Transfer);
-  if (Refusal.failed() || Transfer->Failure.failed())
-    return Refusal.failed() ? Refusal : Transfer->Failure;
-
   Device &Where = *OnDevice.Where;
+  const Copy Whole{{Saved.get()}, {OnDevice.Data, FALX_USM_DEVICE, Where.id()}, Size};
+  if (Status Copied = Owner.copyNow(Where, OnDevice.ContextSerial, Whole); Copied.failed())
+    return Copied;
   {
     const GraphEdit Edit(Owner);
     OnDevice.Data = Saved.get();

@@ -1,6 +1,7 @@
 // A SYCL context: some devices of one platform, and a handler for their asynchronous errors.
 #pragma once
 
+#include "runtime/memory/DeviceGlobals.h"
 #include "runtime/platform/Platform.h"
 #include "runtime/programs/Programs.h"
 #include "runtime/support/Owned.h"
@@ -30,6 +31,7 @@ public:
   bool contains(const Device &Candidate) const;
   const AsyncHandler &handler() const { return Handler; }
   ContextPrograms &programs() { return Kernels; }
+  DeviceGlobals &globals() { return Globals; }
 
   /// Unlike the context's address, this is never used again in the process.
   std::uint64_t serial() const { return Serial; }
@@ -42,6 +44,7 @@ private:
   const AsyncHandler Handler;
   const std::uint64_t Serial;
   ContextPrograms Kernels;
+  DeviceGlobals Globals{*this};
 };
 
 inline Context &unwrap(falx_context *Handle) { return *static_cast<Context *>(Handle); }

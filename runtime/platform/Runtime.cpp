@@ -54,6 +54,7 @@ Runtime::~Runtime() {
   Commands->close();
   if (Trace)
     Trace->close();
+  Ending = true;
   Commands.reset();
   Allocations.reset();
   for (const std::unique_ptr<Platform> &Each : Platforms)

@@ -73,6 +73,8 @@ public:
   void shutDown();
   /// After shutDown a driver may be gone, so destructors must not call it.
   bool hasShutDown() const { return ShutDown.load(std::memory_order_acquire); }
+  /// Whether the destructor has finished all work, and is taking the runtime apart.
+  bool isEnding() const { return Ending; }
 
 private:
   Status discover();
@@ -80,6 +82,7 @@ private:
   const RuntimeOptions Options;
   Runtime *Previous = nullptr;
   std::atomic<bool> ShutDown{false};
+  bool Ending = false;
   std::unique_ptr<Tracer> Trace;
   Status Discovery;
   std::vector<std::unique_ptr<Platform>> Platforms;

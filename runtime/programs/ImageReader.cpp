@@ -71,7 +71,8 @@ Status readStrings(const Entry &Table, ImageView &View) {
       {key::Arch, &View.Arch},           {key::Features, &View.Features},
       {key::Checksum, &View.Checksum},   {key::Kernels, &View.Kernels},
       {key::Exports, &View.Exports},     {key::Imports, &View.Imports},
-      {key::Constants, &View.Constants}, {key::Locations, &View.Locations}};
+      {key::Constants, &View.Constants}, {key::Locations, &View.Locations},
+      {key::Globals, &View.Globals}};
 
   for (std::uint64_t I = 0; I != Table.StringCount; ++I) {
     const auto Pair = readAt<StringEntry>(View.Bytes, Table.StringOffset + I * sizeof(StringEntry));
@@ -132,6 +133,13 @@ std::optional<format::KernelFacts> findFacts(std::string_view Kernels, std::stri
     return Facts;
   }
   return std::nullopt;
+}
+
+std::string_view findGlobals(std::string_view Globals, std::string_view Kernel) {
+  for (const std::string_view Line : splitList(Globals, '\n'))
+    if (Line.starts_with(Kernel) && Line.substr(Kernel.size()).starts_with(' '))
+      return Line.substr(Kernel.size() + 1);
+  return {};
 }
 
 Result<SharedImage> Image::verify(std::string Bytes) {

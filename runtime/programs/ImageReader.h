@@ -15,7 +15,7 @@ namespace falx {
 struct ImageView {
   std::string_view Bytes, Payload;
   std::string_view Triple, Arch, Features, Checksum;
-  std::string_view Kernels, Exports, Imports, Constants, Locations;
+  std::string_view Kernels, Exports, Imports, Constants, Locations, Globals;
 
   /// Checks the structure and the version, and does not touch the payload.
   static Result<ImageView> parse(std::string_view Bytes);
@@ -23,6 +23,9 @@ struct ImageView {
 
 /// Reads one line of ImageView::Kernels. Nothing if the list lacks the kernel.
 std::optional<format::KernelFacts> findFacts(std::string_view Kernels, std::string_view Kernel);
+
+/// What ImageView::Globals lists for the kernel, if anything.
+std::string_view findGlobals(std::string_view Globals, std::string_view Kernel);
 
 /// An image whose checksum is right. It owns its bytes, so it outlives the library it came from.
 class Image {

@@ -17,11 +17,11 @@ public:
     const Result<ModuleId> Module = Where.backend().loadModule(Where.id(), Code.view().Payload);
     if (Module.failed())
       return Module.status();
-    return std::make_shared<Program>(Where.backend(), *Module, Code.view().Kernels);
+    return std::make_shared<Program>(Where.backend(), *Module, Code.view());
   }
 
-  Program(Backend &Driver, ModuleId Module, std::string_view KernelList)
-      : Driver(Driver), Module(Module), KernelList(KernelList) {}
+  Program(Backend &Driver, ModuleId Module, const ImageView &View)
+      : Driver(Driver), Module(Module), KernelList(View.Kernels), GlobalList(View.Globals) {}
   ~Program() { (void)unload(); }
 
   Status unload() {
@@ -33,9 +33,10 @@ public:
       const auto Facts = findFacts(KernelList, Symbol);
       if (!Facts)
         return Status(FALX_ERRC_BUILD, "its image does not list it; compile the file again");
-      const Result<LoadedKernel> Entry = Driver.findKernel(Module, Symbol.c_str(), *Facts);
+      Result<LoadedKernel> Entry = Driver.findKernel(Module, Symbol.c_str(), *Facts);
       if (Entry.failed())
         return Entry.status();
+      Entry->Globals = findGlobals(GlobalList, Symbol);
       return std::make_shared<LoadedKernel>(*Entry);
     });
     if (Found.failed())
@@ -46,7 +47,7 @@ public:
 private:
   Backend &Driver;
   ModuleId Module;
-  const std::string KernelList;
+  const std::string KernelList, GlobalList;
   OnceMap<std::string, std::shared_ptr<LoadedKernel>> Kernels;
 };
 

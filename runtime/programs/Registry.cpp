@@ -121,6 +121,19 @@ std::optional<Site> definitionOf(const KernelIdentity &Kernel) {
   return std::nullopt;
 }
 
+Result<falx_global_record> findGlobal(std::string_view Name, std::uint64_t Module) {
+  std::optional<falx_global_record> Found;
+  visitOutwards(Module, [&](const falx_module_record &Each) {
+    for (std::uint64_t I = 0; I != Each.global_count && !Found; ++I)
+      if (Each.globals[I].name == Name)
+        Found = Each.globals[I];
+  });
+  if (Found)
+    return *Found;
+  return Status(FALX_ERRC_KERNEL, "the library that holds the device_global " + std::string(Name) +
+                                      " has been closed; open it again");
+}
+
 void visit(std::uint64_t Module, const Visitor &Visit) {
   const std::lock_guard Lock(state().Mutex);
   if (const auto Found = state().Modules.find(Module); Found != state().Modules.end())

@@ -42,6 +42,9 @@ std::vector<const KernelIdentity *> allKernels();
 /// The earliest definition that is still loaded.
 std::optional<Site> definitionOf(const KernelIdentity &Kernel);
 
+/// The device_global of that name which is nearest to the module.
+Result<falx_global_record> findGlobal(std::string_view Name, std::uint64_t Module);
+
 using Visitor = std::function<void(const falx_module_record &)>;
 
 /// Calls `Visit` under the lock, unless the module has gone.

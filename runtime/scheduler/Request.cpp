@@ -127,7 +127,6 @@ Status Request::prepareKernel(Command &New) {
     return Shape.status();
 
   KernelWork &Kernel = New.Job.emplace<KernelWork>();
-  Kernel.Name = Record.name;
   Kernel.Kernel = *Loaded;
   Kernel.Kind = Record.kind == FALX_KERNEL_HIERARCHICAL
                     ? FALX_KERNEL_ND_RANGE
@@ -135,11 +134,26 @@ Status Request::prepareKernel(Command &New) {
   Kernel.Argument = {static_cast<std::byte *>(Wanted.argument), Record.argument_size};
   Kernel.LogBytes = Wanted.log_bytes;
   Status Checked = checkSlots(Kernel);
+  if (!Kernel.Kernel->Globals.empty() && !Checked.failed())
+    Checked = appendGlobals(Kernel);
   if (*Shape)
     Kernel.Shape = **Shape;
   else
     New.Job = {};
   return Checked;
+}
+
+Status Request::appendGlobals(KernelWork &Kernel) {
+  const falx_kernel_record &Record = *details<falx_kernel_command>().record;
+  const Result<DeviceGlobals::Addresses> Found =
+      Source.context().globals().locateAll(Kernel.Kernel->Globals, *Record.module, Source.device());
+  if (Found.failed())
+    return {Found.status().code(), cannotLaunch(Record) + Found.status().message()};
+  const std::span<const std::byte> Addresses = std::as_bytes(std::span(**Found));
+  const std::size_t Offset = format::firstGlobalOffset(Record.argument_size);
+  Kernel.keepArgument(Offset + Addresses.size());
+  std::memcpy(&Kernel.Argument[Offset], Addresses.data(), Addresses.size());
+  return Status::ok();
 }
 
 Status Request::checkSlots(KernelWork &Kernel) {

@@ -25,6 +25,7 @@ private:
 
   Status collectUses();
   Status prepareKernel(Command &New);
+  Status appendGlobals(KernelWork &Kernel);
   Status checkSlots(KernelWork &Kernel);
   Status prepareMemory(Command &New);
   const Use *useOf(const falx_access *Accessor) const;

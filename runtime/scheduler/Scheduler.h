@@ -40,6 +40,9 @@ public:
   Status acquire(Command &HostAccess);
   void release(Command &HostAccess);
 
+  /// Copies on a stream with no other work, outside the graph, and blocks until that is done.
+  Status copyNow(Device &Where, std::uint64_t ContextSerial, const Copy &Bytes);
+
   /// Blocks until the command is complete. Fails only if waiting does.
   Status await(Command &Awaited);
   /// As await, but a failure becomes an asynchronous error.

@@ -76,6 +76,15 @@ void Scheduler::awaitQuietly(Command &Awaited) {
     reportLate(Awaited, Outcome);
 }
 
+Status Scheduler::copyNow(Device &Where, std::uint64_t ContextSerial, const Copy &Bytes) {
+  const auto Transfer = makeRef<Command>(CommandKind::Transfer, &Where, ContextSerial);
+  Transfer->RunsOn = Runner::Host;
+  Transfer->Job.emplace<CopyWork>().Parts.push_back(Bytes);
+  const Status Refusal = enqueue(*Transfer, EnqueueMode::Blocking).Refusal;
+  awaitQuietly(*Transfer);
+  return Refusal.failed() ? Refusal : Transfer->Failure;
+}
+
 bool Scheduler::poll(Command &Polled) {
   if (const CommandState State = Polled.state(); State != CommandState::Enqueued)
     return State > CommandState::Enqueued;

@@ -4,17 +4,16 @@
 
 namespace falx {
 
+void KernelWork::keepArgument(std::size_t Bytes) {
+  auto Copy = std::make_unique<std::byte[]>(Bytes);
+  std::ranges::copy(Argument, Copy.get());
+  Kept = std::move(Copy);
+  Argument = {Kept.get(), Bytes};
+}
+
 void ownBorrowedData(Work &Job) {
-  auto *Kernel = std::get_if<KernelWork>(&Job);
-  if (!Kernel || Kernel->Kept)
-    return;
-  const std::size_t ArgumentBytes = Kernel->Argument.size();
-  Kernel->Kept = std::make_unique_for_overwrite<std::byte[]>(ArgumentBytes + Kernel->Name.size());
-  auto *Name = reinterpret_cast<char *>(Kernel->Kept.get() + ArgumentBytes);
-  std::ranges::copy(Kernel->Argument, Kernel->Kept.get());
-  std::ranges::copy(Kernel->Name, Name);
-  Kernel->Argument = {Kernel->Kept.get(), ArgumentBytes};
-  Kernel->Name = {Name, Kernel->Name.size()};
+  if (auto *Kernel = std::get_if<KernelWork>(&Job); Kernel && !Kernel->Kept)
+    Kernel->keepArgument(Kernel->Argument.size());
 }
 
 std::size_t pageableBytes(const Work &Job) {

@@ -17,8 +17,6 @@ class Stream;
 struct Use;
 
 struct KernelWork {
-  /// The mangled name.
-  std::string_view Name;
   const LoadedKernel *Kernel = nullptr;
   falx_kernel_kind Kind = FALX_KERNEL_SINGLE_TASK;
   format::Grid Shape;
@@ -27,8 +25,11 @@ struct KernelWork {
   std::optional<std::uint32_t> ScratchOffset;
   /// falx_kernel_command::log_bytes
   std::size_t LogBytes = 0;
-  /// Name and Argument are the submitter's until ownBorrowedData copies them here.
+  /// The argument is the submitter's until it is copied here.
   std::unique_ptr<std::byte[]> Kept;
+
+  /// Makes the argument a copy of `Bytes` bytes, which is no fewer than it has.
+  void keepArgument(std::size_t Bytes);
 };
 
 struct CopyWork {

@@ -15,6 +15,7 @@ static void inspect(std::string_view Bytes) {
     return;
   assert(View->Payload.begin() >= Bytes.begin() && View->Payload.end() <= Bytes.end());
   findFacts(View->Kernels, "kernel");
+  findGlobals(View->Globals, "kernel");
   for (const char *Arch : {"gfx90a:xnack-", "sm_90", ""})
     rankImage(*View, {std::string(View->Triple), Arch, "avx2,fma"});
 }
@@ -26,6 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, std::size_t Size) {
     inspect(test::packImage({{key::Triple, std::string(Triple)},
                              {key::Arch, std::string(Input)},
                              {key::Features, std::string(Input)},
+                             {key::Globals, "kernel" + std::string(Input)},
                              {key::Kernels, "kernel " + std::string(Input)}},
                             "code"));
 

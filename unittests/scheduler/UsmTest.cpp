@@ -80,6 +80,33 @@ TEST_F(Usm, CopiesAndFillsRunInOrder) {
   EXPECT_EQ(Result, (Ints{7, 0, 1, 7}));
 }
 
+sycl::ext::oneapi::experimental::device_global<int> Shared{5};
+
+int sharedValue(sycl::queue Queue) {
+  int Value = 0;
+  Queue.copy(Shared, &Value).wait();
+  return Value;
+}
+
+TEST_F(Usm, DeviceGlobalHasACopyForEachDeviceAndContextThatGoesWithTheContext) {
+  const int Changed = 6;
+  sycl::queue(gpu(0)).copy(&Changed, Shared).wait();
+  EXPECT_EQ(sharedValue(sycl::queue(gpu(0))), 6);
+  EXPECT_EQ(sharedValue(sycl::queue(gpu(1))), 5);
+  for (int Round = 0; Round < 10; ++Round)
+    EXPECT_EQ(sharedValue(isolatedQueue()), 5);
+  EXPECT_LE(Gpu.liveAllocations(), 4U);
+}
+
+TEST_F(Usm, DeviceGlobalThatCannotBeInitializedThrowsAndIsTriedAgain) {
+  EXPECT_CALL(Gpu, copy)
+      .WillOnce(Return(Status(FALX_ERRC_RUNTIME, "broken")))
+      .WillRepeatedly(DoDefault());
+  EXPECT_THAT([] { sharedValue(sycl::queue()); },
+              Raises(sycl::errc::runtime, "cannot initialize a device_global: broken"));
+  EXPECT_EQ(sharedValue(sycl::queue()), 5);
+}
+
 TEST_F(Usm, PrefetchAndAdviceReachTheBackEnd) {
   sycl::queue Queue;
   const void *const Memory = sycl::malloc_shared(64, Queue);

@@ -27,6 +27,10 @@ FALX_API falx_error *falx_usm_free(falx_context *context, void *memory);
 FALX_API falx_usm_kind falx_usm_find(falx_context *context, const void *pointer,
                                      falx_device **device);
 
+/* The copy of a device_global for the queue's device and context. The record needs no name. */
+FALX_API falx_error *falx_global_locate(falx_queue *queue, const falx_global_record *global,
+                                        void **memory);
+
 /* The caller's allocator, for a buffer's host memory. `allocate` returns null when it fails. */
 typedef struct falx_allocator {
   void *(*allocate)(void *state, size_t size); /* null for the runtime's own */

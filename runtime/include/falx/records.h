@@ -82,6 +82,15 @@ typedef struct falx_image_record {
   uint32_t kernel_count;
 } falx_image_record;
 
+/* A device_global. Its host object starts with the initial value. At the next multiple of 8 bytes
+ * comes a uint64_t that is zero in the object, and the runtime's to use. */
+typedef struct falx_global_record {
+  const char *name; /* as images list it */
+  void *value;
+  uint64_t size;
+  uint64_t alignment;
+} falx_global_record;
+
 /* One translation unit. The object keeps this record writable. */
 typedef struct falx_module_record {
   uint32_t version; /* FALX_RECORD_VERSION, first in every version */
@@ -95,6 +104,9 @@ typedef struct falx_module_record {
   const char *source;
   /* The __dso_handle of the executable or shared library that holds the object. */
   const void *library;
+  /* Those that the object's device code uses, wherever they are defined. */
+  const falx_global_record *globals;
+  uint64_t global_count;
 } falx_module_record;
 
 /* Called by the object's first constructor and last destructor. Registering parses nothing. */

@@ -20,6 +20,9 @@ inline constexpr bool is_accessor<accessor<T, D, M, G, P>> = true;
 
 template <typename T> using if_accessor = std::enable_if_t<is_accessor<T>, int>;
 
+using ext::oneapi::experimental::device_global;
+using ext::oneapi::experimental::host_access_enum;
+
 } // namespace detail
 
 class handler {
@@ -170,6 +173,38 @@ public:
   void update_host(const Accessor &acc) {
     commands.set_memory(FALX_COMMAND_UPDATE_HOST, {detail::impl::of(acc), nullptr}, {},
                         acc.byte_size());
+  }
+
+  // Device globals
+
+  template <typename T, typename P>
+  void memcpy(detail::device_global<T, P> &dest, const void *src, std::size_t bytes = sizeof(T),
+              std::size_t offset = 0) {
+    constexpr auto access = detail::host_access_enum::write;
+    memcpy(dest.template locate<access>(commands.queue, offset, bytes, 1), src, bytes);
+  }
+  template <typename T, typename P>
+  void memcpy(void *dest, const detail::device_global<T, P> &src, std::size_t bytes = sizeof(T),
+              std::size_t offset = 0) {
+    constexpr auto access = detail::host_access_enum::read;
+    memcpy(dest, src.template locate<access>(commands.queue, offset, bytes, 1), bytes);
+  }
+  template <typename T, typename P>
+  void copy(const std::remove_all_extents_t<T> *src, detail::device_global<T, P> &dest,
+            std::size_t count = sizeof(T) / sizeof(std::remove_all_extents_t<T>),
+            std::size_t first = 0) {
+    constexpr auto access = detail::host_access_enum::write;
+    memcpy(dest.template locate<access>(commands.queue, first, count, sizeof *src), src,
+           count * sizeof *src);
+  }
+  template <typename T, typename P>
+  void copy(const detail::device_global<T, P> &src,
+            std::remove_const_t<std::remove_all_extents_t<T>> *dest,
+            std::size_t count = sizeof(T) / sizeof(std::remove_all_extents_t<T>),
+            std::size_t first = 0) {
+    constexpr auto access = detail::host_access_enum::read;
+    memcpy(dest, src.template locate<access>(commands.queue, first, count, sizeof *dest),
+           count * sizeof *dest);
   }
 
   // Host tasks and barriers

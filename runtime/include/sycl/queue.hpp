@@ -209,6 +209,30 @@ public:
     return run({}, [&](handler &group) { group.update_host(acc); });
   }
 
+  // Device globals. The copy above also takes a whole one.
+
+  template <typename T, typename P>
+  event memcpy(detail::device_global<T, P> &dest, const void *src, std::size_t bytes = sizeof(T),
+               std::size_t offset = 0, events after = {}) {
+    return run(after, [&](handler &group) { group.memcpy(dest, src, bytes, offset); });
+  }
+  template <typename T, typename P>
+  event memcpy(void *dest, const detail::device_global<T, P> &src, std::size_t bytes = sizeof(T),
+               std::size_t offset = 0, events after = {}) {
+    return run(after, [&](handler &group) { group.memcpy(dest, src, bytes, offset); });
+  }
+  template <typename T, typename P>
+  event copy(const std::remove_all_extents_t<T> *src, detail::device_global<T, P> &dest,
+             std::size_t count, std::size_t first = 0, events after = {}) {
+    return run(after, [&](handler &group) { group.copy(src, dest, count, first); });
+  }
+  template <typename T, typename P>
+  event copy(const detail::device_global<T, P> &src,
+             std::remove_const_t<std::remove_all_extents_t<T>> *dest, std::size_t count,
+             std::size_t first = 0, events after = {}) {
+    return run(after, [&](handler &group) { group.copy(src, dest, count, first); });
+  }
+
   // Barriers
 
   event ext_oneapi_submit_barrier() {

@@ -23,6 +23,7 @@ template <typename T> struct add {
 } // namespace app
 
 constexpr sycl::specialization_id<int> offset(0);
+static sycl::ext::oneapi::experimental::device_global<int> only_in_kernels{2};
 
 int main() {
   sycl::queue queue{sycl::property::queue::in_order()};
@@ -35,7 +36,7 @@ int main() {
 #if defined(SWAPPED) && defined(__SYCL_DEVICE_ONLY__)
     *out = second;
 #endif
-    *out = first - second;
+    *out = first - second * only_in_kernels / 2;
   });
   queue.parallel_for(1, app::add<int>{out});
   using name = app::scale<const float *, app::mode::fused, 1, -2>;

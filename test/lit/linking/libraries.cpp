@@ -1,4 +1,5 @@
-// Two libraries hold different kernels under one name, and come and go in any order.
+// Two libraries hold different kernels and device globals under the same names, and come and go in
+// any order.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %falx -O1 -shared -fPIC -DVALUE=1 %S/Inputs/plugin.cpp -o one.so
 // RUN: %falx -O1 -shared -fPIC -DVALUE=2 %S/Inputs/plugin.cpp -o two.so

@@ -67,4 +67,9 @@ class multi_ptr;
 template <typename T, access::address_space AddressSpace = access::address_space::global_space>
 class atomic;
 
+namespace ext::oneapi::experimental {
+enum class host_access_enum { read, write, read_write, none };
+template <typename T, typename PropertyListT> class device_global;
+} // namespace ext::oneapi::experimental
+
 } // namespace sycl

@@ -1,0 +1,69 @@
+#include "device-compiler/Globals.h"
+
+#include "device-compiler/Diagnostics.h"
+#include "format/Launch.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+
+using namespace llvm;
+
+namespace falx::compiler {
+
+/// In kernel IR a variable is a declaration with this before its name. Stored objects hold it.
+static constexpr StringLiteral Prefix = "__falx_global.";
+
+void declareDeviceGlobal(GlobalVariable &Variable, StringRef Name) {
+  Variable.setInitializer(nullptr);
+  Variable.setComdat(nullptr);
+  Variable.setLinkage(GlobalValue::ExternalLinkage);
+  Variable.setConstant(false);
+  Variable.clearMetadata();
+  Variable.setName(Prefix + Name);
+}
+
+bool isDeviceGlobal(const GlobalValue &Symbol) { return Symbol.getName().starts_with(Prefix); }
+
+static void passTo(Kernel &K, GlobalVariable &Variable) {
+  const auto IsInKernel = [&](const Use &Each) {
+    const auto *Reader = dyn_cast<Instruction>(Each.getUser());
+    return Reader && Reader->getFunction() == K.Entry;
+  };
+  if (none_of(Variable.uses(), IsInKernel))
+    return;
+  const unsigned Offset = format::firstGlobalOffset(K.Traits.ArgumentSize);
+  const Align AddressAlignment(format::AddressBytes);
+  K.Traits.ArgumentSize = Offset + format::AddressBytes;
+  K.Traits.ArgumentAlignment = std::max(K.Traits.ArgumentAlignment, format::AddressBytes);
+  K.Globals.push_back(Variable.getName().drop_front(Prefix.size()).str());
+
+  IRBuilder<> Builder(K.Entry->getContext());
+  Argument *Bytes = K.Entry->getArg(0);
+  Bytes->addAttrs(AttrBuilder(Builder.getContext())
+                      .addByRefAttr(ArrayType::get(Builder.getInt8Ty(), K.Traits.ArgumentSize))
+                      .addAlignmentAttr(K.Traits.ArgumentAlignment));
+  Builder.SetInsertPoint(K.Entry->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *Slot = Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Bytes, Offset);
+  Value *Address = Builder.CreateAlignedLoad(Builder.getPtrTy(), Slot, AddressAlignment);
+  Variable.replaceUsesWithIf(Builder.CreateAddrSpaceCast(Address, Variable.getType()), IsInKernel);
+}
+
+Error passDeviceGlobals(Unit &Work) {
+  for (GlobalVariable &Variable : make_early_inc_range(Work.M.globals())) {
+    if (!isDeviceGlobal(Variable))
+      continue;
+    convertUsersOfConstantsToInstructions(&Variable);
+    for (Kernel &K : Work.Kernels)
+      passTo(K, Variable);
+    Variable.removeDeadConstantUsers();
+    if (!Variable.use_empty())
+      return failure("a constant holds the address of the device_global " +
+                     readable(Variable.getName().drop_front(Prefix.size())) +
+                     ", which differs between devices; take the address inside the kernel");
+    Variable.eraseFromParent();
+  }
+  return Error::success();
+}
+
+} // namespace falx::compiler
