@@ -105,6 +105,15 @@ Use Access::useOn(Device *Where) const {
       !Discards,    Writes, Where && !Where->backend().facts().UsesHostMemory ? Where : nullptr};
 }
 
+void Access::updateUserData() const {
+  const ByteRange Box = boundingRange(Region);
+  const HostMemory &Host = Memory->hostMemory();
+  Host.underUserMutex([&] {
+    std::memcpy(Host.userData() + Scope.Begin + Box.Begin,
+                static_cast<const std::byte *>(TaskData.load()) + Box.Begin, Box.size());
+  });
+}
+
 Result<void *> Access::holdOnHost(Buffer &Source, const CallChain &MadeBy) {
   Use Wanted = useOn(nullptr);
   Result<Ref<Command>> Acquired = acquireOnHost(Wanted, MadeBy);

@@ -51,6 +51,8 @@ public:
 
   /// Makes this a host accessor. Returns the first byte of the buffer or sub-buffer.
   Result<void *> holdOnHost(Buffer &Source, const CallChain &MadeBy);
+  /// In a task that requires the accessor on the host: copies its bytes to the user's memory.
+  void updateUserData() const;
 
   /// The value of falx_access_task_data.
   std::atomic<void *> TaskData{nullptr};

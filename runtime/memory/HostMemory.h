@@ -24,6 +24,7 @@ public:
   /// Makes the buffer's own memory, once, and fills it from `Contents` unless that is null.
   Result<std::byte *> allocate(const void *Contents);
 
+  bool hasUserMutex() const { return Mutex.state != nullptr; }
   /// Runs `Action` with the user's mutex held, if the buffer has one.
   template <typename Function> void underUserMutex(Function Action) const {
     if (Mutex.state)

@@ -75,6 +75,11 @@ void Storage::report(const Status &Failure) {
     Owner.runtime().options().Warn(Failure.message());
 }
 
+bool Storage::mirrorsUserData() const {
+  return Host.hasUserMutex() && Host.userData() &&
+         !(Flags & (FALX_BUFFER_CONST_DATA | FALX_BUFFER_USE_HOST_DATA));
+}
+
 void Storage::abandonUserData() {
   if (!Host.userData())
     return;

@@ -58,6 +58,8 @@ public:
   /// Where a failure in the buffer's destructor goes.
   void report(const Status &Failure);
   const HostMemory &hostMemory() const { return Host; }
+  /// Whether the user's memory is writable, but only ever copied to, under the user's mutex.
+  bool mirrorsUserData() const;
   /// The buffer is gone, so the memory that its user gave may be too.
   void abandonUserData();
 

@@ -40,6 +40,12 @@ template <typename Slot> static Slot readSlot(const KernelWork &Kernel, std::uin
   return Value;
 }
 
+static void makeTask(Command &New, falx_error *(*Run)(void *State)) {
+  New.RunsOn = Runner::Host;
+  New.MayWaitOnUser = true;
+  New.Job.emplace<TaskWork>().Run = Run;
+}
+
 Result<Ref<Command>> Request::prepare() {
   auto New = makeRef<Command>(Custom ? Custom->Kind : commandKind(Given.kind), Source);
   New->Attachment = Owned(Given.owned);
@@ -62,9 +68,9 @@ Result<Ref<Command>> Request::prepare() {
   if (New->Kind == CommandKind::Kernel) {
     Checked = prepareKernel(*New);
   } else if (New->Kind == CommandKind::HostTask) {
-    New->RunsOn = Runner::Host;
-    New->MayWaitOnUser = true;
-    New->Job.emplace<TaskWork>().Run = details<falx_task_command>().run;
+    makeTask(*New, details<falx_task_command>().run);
+  } else if (Given.kind == FALX_COMMAND_UPDATE_HOST) {
+    prepareUpdate(*New);
   } else if (Custom) {
     New->Job = Ref<CustomWork>(Custom);
   } else if (New->Kind != CommandKind::Empty) {
@@ -200,6 +206,20 @@ Result<CopySide> Request::locate(const falx_place &Place) const {
                                          Source.device().facts().name +
                                          ". Submit to a queue of the device that has it.");
   return CopySide{Place.pointer};
+}
+
+/// The command's use brings the data to the host, which is all unless the user's memory is apart.
+void Request::prepareUpdate(Command &New) {
+  const auto &Wanted = details<falx_memory_command>();
+  const Use *Updated = useOf(Wanted.destination.access);
+  if (Wanted.size == 0 || !Updated || !Updated->Memory->mirrorsUserData())
+    return;
+  // The task's binding keeps the accessor alive.
+  New.Attachment = Owned({&unwrap(Wanted.destination.access), nullptr});
+  makeTask(New, [](void *Accessor) -> falx_error * {
+    static_cast<const Access *>(Accessor)->updateUserData();
+    return nullptr;
+  });
 }
 
 Status Request::prepareMemory(Command &New) {

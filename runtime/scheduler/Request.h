@@ -27,6 +27,7 @@ private:
   Status prepareKernel(Command &New);
   Status appendGlobals(KernelWork &Kernel);
   Status checkSlots(KernelWork &Kernel);
+  void prepareUpdate(Command &New);
   Status prepareMemory(Command &New);
   const Use *useOf(const falx_access *Accessor) const;
   Area areaOf(const falx_place &Place, CopySide Side) const;

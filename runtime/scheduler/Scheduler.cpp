@@ -34,8 +34,9 @@ static constinit thread_local Command *FinishingTask = nullptr;
 static unsigned poolLimit() { return std::max(32U, std::thread::hardware_concurrency()); }
 
 Scheduler::Scheduler(Runtime &Owner)
-    : Owner(Owner), Trace(Owner.tracer()), KeepsFinished(Owner.options().KeepFinishedCommands), KeepsEdges(KeepsFinished || Trace),
-      Tasks("falx-host-task", poolLimit()), Helpers("falx-helper", poolLimit()) {
+    : Owner(Owner), Trace(Owner.tracer()), KeepsFinished(Owner.options().KeepFinishedCommands),
+      KeepsEdges(KeepsFinished || Trace), Tasks("falx-host-task", poolLimit()),
+      Helpers("falx-helper", poolLimit()) {
   for (Device *Each : Owner.devices())
     StreamPools.push_back(std::make_unique<StreamPool>(*Each));
 }
@@ -261,7 +262,8 @@ void Scheduler::handOver(Command &Claimed) {
   }
   // A plain pointer keeps the job small enough for std::function to hold without allocating.
   Claimed.retain();
-  (Claimed.Kind == CommandKind::HostTask ? Tasks : Helpers).post([this, Handed = &Claimed] {
+  ThreadPool &Pool = std::holds_alternative<TaskWork>(Claimed.Job) ? Tasks : Helpers;
+  Pool.post([this, Handed = &Claimed] {
     const Ref<Command> Held = Ref<Command>::adopt(Handed);
     Walk Resumed;
     runOnHost(*Held, Resumed);

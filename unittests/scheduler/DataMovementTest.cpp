@@ -132,6 +132,19 @@ TEST_F(DataMovement, UpdateHostWritesTheUsersMemoryEarly) {
   EXPECT_EQ(Host, Ints(16, 2));
 }
 
+TEST_F(DataMovement, UpdateHostReachesMemoryThatIsSharedUnderAMutex) {
+  for (const sycl::device &Where : {gpu(), cpu()}) {
+    sycl::queue Queue(Where);
+    std::mutex Mutex;
+    Ints Shared(8, 1);
+    IntBuffer Data(Shared, sycl::property::buffer::use_mutex(Mutex)), Part(Data, 4, 4);
+    add(Queue, Data);
+    Queue.update_host(sycl::accessor(Part, sycl::range(2), sycl::id(1), sycl::read_only)).wait();
+    const std::lock_guard Lock(Mutex);
+    EXPECT_EQ(Shared, (Ints{1, 1, 1, 1, 1, 2, 2, 1}));
+  }
+}
+
 TEST_F(DataMovement, ConstantHostDataIsNotWrittenEvenByTheCpu) {
   sycl::queue Queue(cpu());
   IntBuffer Data(std::as_const(Host).data(), 16);
