@@ -28,7 +28,7 @@ T *checked_element(T *element, const id<Rank> &index, const range<Rank> &extent)
 }
 
 /// While it lives, reports name the work-item `index` and not the one that stands in for it.
-struct logical_item {
+struct [[maybe_unused]] logical_item {
   template <int D> explicit logical_item([[maybe_unused]] const id<D> &index) noexcept {
     if constexpr (is_checked)
       __falx_mark_item(D, index[D - 1], index[D > 1 ? D - 2 : 0], index[0]);
