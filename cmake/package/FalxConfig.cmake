@@ -53,6 +53,9 @@ function(add_sycl_to_target)
   string(MD5 digest "${flags}")
   target_compile_definitions(${given_TARGET} PRIVATE FALX_FLAGS_${digest})
 
+  # The scanner that CMake runs from version 3.28 bypasses falx++.
+  set_property(TARGET ${given_TARGET} PROPERTY CXX_SCAN_FOR_MODULES OFF)
+
   # Either form of target_link_libraries would forbid the project the other.
   set_property(TARGET ${given_TARGET} APPEND PROPERTY LINK_LIBRARIES Falx::runtime)
   set_property(TARGET ${given_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Falx::runtime)
