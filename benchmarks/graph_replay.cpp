@@ -6,7 +6,7 @@
 
 namespace graphs = sycl::ext::oneapi::experimental;
 
-constexpr int replays = 50;
+constexpr int replays = 50, branches = 4;
 
 // Reports the time of one call of `run`, and returns how many calls it made.
 template <typename Run> unsigned measure(const char *name, sycl::queue &queue, Run run) {
@@ -25,6 +25,26 @@ template <typename Submit> auto record(sycl::queue &queue, Submit submit) {
   submit();
   graph.end_recording();
   return graph.finalize();
+}
+
+// Independent chains, recorded from an out-of-order queue.
+void measure_branches(unsigned length) {
+  sycl::queue queue;
+  unsigned *totals = sycl::malloc_device<unsigned>(branches, queue), actual[branches];
+  bench::check("allocation", totals != nullptr, true);
+  queue.fill(totals, 0u, branches).wait();
+  auto graph = record(queue, [&] {
+    for (unsigned *total = totals; total != totals + branches; ++total) {
+      sycl::event previous;
+      for (unsigned turn = 0; turn < length; ++turn)
+        previous = queue.single_task(previous, [=] { *total += *total % length == turn; });
+    }
+  });
+  const unsigned runs = measure("branches_replayed", queue, [&] { queue.ext_oneapi_graph(graph); });
+  queue.copy(totals, actual, branches).wait();
+  for (unsigned each : actual)
+    bench::check("increments of a branch", each, runs * length);
+  sycl::free(totals, queue);
 }
 
 int main(int argc, char **argv) {
@@ -59,4 +79,6 @@ int main(int argc, char **argv) {
   });
   runs = measure("accessor_chain_replayed", queue, [&] { queue.ext_oneapi_graph(accessors); });
   bench::check("buffer increments", sycl::host_accessor{sum, sycl::read_only}[0], runs * length);
+
+  measure_branches(length);
 }

@@ -2,10 +2,39 @@
 // figure stands beside that case too.
 #include "gpu.hpp"
 
-constexpr int replays = 50;
+constexpr int replays = 50, branches = 4;
 
 __global__ void take_turn(unsigned *total, unsigned length, unsigned turn) {
   *total += *total % length == turn;
+}
+
+GPU(GraphExec_t) end_capture(GPU(Stream_t) stream) {
+  GPU(Graph_t) graph;
+  GPU(GraphExec_t) ready;
+  gpu::check(GPU(StreamEndCapture)(stream, &graph));
+  gpu::check(GPU(GraphInstantiateWithFlags)(&ready, graph, 0));
+  return ready;
+}
+
+// Independent chains, each captured on a stream that forks from `origin`.
+GPU(GraphExec_t) capture_branches(GPU(Stream_t) origin, unsigned *totals, unsigned length) {
+  GPU(Event_t) fork, joins[branches];
+  GPU(Stream_t) streams[branches];
+  gpu::check(GPU(EventCreate)(&fork));
+  for (int i = 0; i < branches; ++i) {
+    gpu::check(GPU(EventCreate)(&joins[i]));
+    gpu::check(GPU(StreamCreateWithFlags)(&streams[i], GPU(StreamNonBlocking)));
+  }
+  gpu::check(GPU(StreamBeginCapture)(origin, GPU(StreamCaptureModeGlobal)));
+  gpu::check(GPU(EventRecord)(fork, origin));
+  for (int i = 0; i < branches; ++i) {
+    gpu::check(GPU(StreamWaitEvent)(streams[i], fork, 0));
+    for (unsigned turn = 0; turn < length; ++turn)
+      take_turn<<<1, 1, 0, streams[i]>>>(totals + i, length, turn);
+    gpu::check(GPU(EventRecord)(joins[i], streams[i]));
+    gpu::check(GPU(StreamWaitEvent)(origin, joins[i], 0));
+  }
+  return end_capture(origin);
 }
 
 int main(int argc, char **argv) {
@@ -18,12 +47,9 @@ int main(int argc, char **argv) {
       take_turn<<<1, 1, 0, stream>>>(total, length, turn);
   };
 
-  GPU(Graph_t) graph;
-  GPU(GraphExec_t) chain;
   gpu::check(GPU(StreamBeginCapture)(stream, GPU(StreamCaptureModeGlobal)));
   submit_chain();
-  gpu::check(GPU(StreamEndCapture)(stream, &graph));
-  gpu::check(GPU(GraphInstantiateWithFlags)(&chain, graph, 0));
+  const auto chain = end_capture(stream);
   const auto replay = [&] { gpu::check(GPU(GraphLaunch)(chain, stream)); };
   const auto replay_and_wait = [&] {
     replay();
@@ -43,4 +69,12 @@ int main(int argc, char **argv) {
   bench::report("chain_replayed_and_wait", microseconds(replay_and_wait), "us");
   bench::report("accessor_chain_replayed", replayed, "us");
   bench::check("increments", gpu::download(total, 1)[0], runs * length);
+
+  unsigned *totals = gpu::upload(std::vector<unsigned>(branches));
+  const auto wide = capture_branches(stream, totals, length);
+  runs = 0;
+  bench::report("branches_replayed",
+                microseconds([&] { gpu::check(GPU(GraphLaunch)(wide, stream)); }), "us");
+  for (unsigned each : gpu::download(totals, branches))
+    bench::check("increments of a branch", each, runs * length);
 }

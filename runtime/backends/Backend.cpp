@@ -13,6 +13,10 @@ static Status lacks(const Backend &Asked, const char *Feature) {
 }
 
 Status Backend::beginCapture(StreamId) { return lacks(*this, "native graphs"); }
+Result<CapturedNodes> Backend::captureTail(StreamId) { return lacks(*this, "native graphs"); }
+Status Backend::setCaptureTail(StreamId, const CapturedNodes &) {
+  return lacks(*this, "native graphs");
+}
 Result<GraphId> Backend::endCapture(StreamId) { return lacks(*this, "native graphs"); }
 Status Backend::replay(StreamId, GraphId) { return lacks(*this, "native graphs"); }
 void Backend::destroyGraph(GraphId) {}

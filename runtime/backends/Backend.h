@@ -14,6 +14,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace falx {
 
@@ -26,6 +27,8 @@ enum class MarkerId : std::uintptr_t {};
 enum class ModuleId : std::uintptr_t {};
 enum class KernelId : std::uintptr_t {};
 enum class GraphId : std::uintptr_t {};
+/// The driver's nodes within one capture.
+using CapturedNodes = std::vector<void *>;
 
 struct BackendFacts {
   falx_platform_facts Platform{};
@@ -164,6 +167,10 @@ public:
   /// Until endCapture the stream takes only launches, and copies and fills of memory that is not
   /// pageable. It records them and does not run them.
   virtual Status beginCapture(StreamId Stream);
+  /// What the stream's next captured work will follow: at first nothing, and then the latest work.
+  virtual Result<CapturedNodes> captureTail(StreamId Stream);
+  /// Changes that. Kernels with format::IndirectArgument must still follow one another.
+  virtual Status setCaptureTail(StreamId Stream, const CapturedNodes &Tail);
   /// Ends the capture even if it fails.
   virtual Result<GraphId> endCapture(StreamId Stream);
   /// Adds the recorded work to any stream of the same device. Replays of one graph must be ordered.

@@ -3,6 +3,7 @@
 #include "runtime/scheduler/Submit.h"
 
 #include <algorithm>
+#include <set>
 
 namespace falx {
 
@@ -21,12 +22,26 @@ private:
   Addresses Bound;
 };
 
-Batch::Batch(Queue &Planner, RecordedCommands Given)
-    : Planner(&Planner), Commands(std::move(Given)) {
+static bool usesScratch(const Work &Job) {
+  const auto *Kernel = std::get_if<KernelWork>(&Job);
+  return Kernel && Kernel->ScratchOffset;
+}
+
+/// Such kernels take turns with memory that belongs to their stream.
+static bool usesStreamMemory(const Work &Job) {
+  const auto *Kernel = std::get_if<KernelWork>(&Job);
+  return usesScratch(Job) || (Kernel && (Kernel->Kernel->Facts.Flags & format::IndirectArgument));
+}
+
+Batch::Batch(Queue &Planner, const Nodes &All, std::size_t First, std::size_t End)
+    : Planner(&Planner), Own(All.begin() + First, All.begin() + End) {
   using Need = std::tuple<Storage *, std::array<std::size_t, 4>, bool, bool>;
   std::map<Need, std::size_t> Known;
-  for (const Ref<RecordedCommand> &Each : Commands) {
-    for (const falx_requirement &Wanted : Each->requirements()) {
+  for (Node &Each : Own) {
+    std::erase_if(Each.After, [&](std::size_t Earlier) { return Earlier < First; });
+    for (std::size_t &Earlier : Each.After)
+      Earlier -= First;
+    for (const falx_requirement &Wanted : Each.What->requirements()) {
       const Use Of = unwrap(Wanted.access).useOn(nullptr);
       const Need Key{Of.Memory,
                      {Of.Scope.Begin, Of.Scope.End, Of.Range.Begin, Of.Range.End},
@@ -51,16 +66,16 @@ void Batch::dropPlan() {
 
 Status Batch::plan(const Addresses &Wanted) {
   dropPlan();
-  for (const Ref<RecordedCommand> &Each : Commands) {
-    Result<Work> Job = Each->plan(
+  for (const Node &Each : Own) {
+    Result<Work> Job = Each.What->plan(
         *Planner, [&](const falx_access *Accessor) { return Wanted[RequirementOf.at(Accessor)]; });
     if (Job.failed())
       return Job.status();
-    if (!isEmpty(*Job))
-      Jobs.push_back(std::move(*Job));
+    Jobs.push_back(std::move(*Job));
   }
   // One launch costs less than a graph of one.
-  if (Jobs.size() > 1 && Commands.front()->route() == RecordedCommand::Route::Captured)
+  if (std::ranges::count(Jobs, false, isEmpty) > 1 &&
+      Own.front().What->route() == RecordedCommand::Route::Captured)
     if (const Status Built = capture(); Built.failed())
       return {Built.code(), "cannot build a native graph: " + Built.message()};
   PlannedFor = Wanted;
@@ -77,13 +92,11 @@ Status Batch::capture() {
   auto Lane = std::make_unique<Stream>(Where, *Id, Priority::Normal);
   if (Status Begun = Driver.beginCapture(*Id); Begun.failed())
     return Begun;
-  Status Added = addJobs(*Lane);
+  Status Added = isChain() ? addJobs(*Lane) : addBranches(*Lane);
   const Result<GraphId> Made = Driver.endCapture(*Id);
   if (!Made.failed())
     Native = *Made;
-  if (std::ranges::any_of(Jobs, [](const Work &Job) {
-        return std::holds_alternative<KernelWork>(Job) && std::get<KernelWork>(Job).ScratchOffset;
-      }))
+  if (std::ranges::any_of(Jobs, usesScratch))
     Capturer = std::move(Lane);
   return Added.failed() ? Added : Made.status();
 }
@@ -92,6 +105,44 @@ Status Batch::addJobs(Stream &Lane) {
   for (Work &Job : Jobs)
     if (Status Added = Lane.add(Job); Added.failed())
       return Added;
+  return Status::ok();
+}
+
+bool Batch::isChain() const {
+  for (std::size_t Index = 1; Index < Own.size(); ++Index)
+    if (std::ranges::count(Own[Index].After, Index - 1) == 0)
+      return false;
+  return true;
+}
+
+/// Tells the capture what each job follows, so that the driver can overlap the others.
+Status Batch::addBranches(Stream &Lane) {
+  Backend &Driver = Planner->device().backend();
+  // For each node so far, the driver's nodes with which it ends.
+  std::vector<CapturedNodes> Ends;
+  const auto EndsOf = [&](const Edges &Earlier) {
+    std::set<void *> Distinct;
+    for (const std::size_t Each : Earlier)
+      Distinct.insert(Ends[Each].begin(), Ends[Each].end());
+    return CapturedNodes(Distinct.begin(), Distinct.end());
+  };
+  std::optional<std::size_t> LastTurn;
+  for (Work &Job : Jobs) {
+    Edges After = Own[Ends.size()].After;
+    if (usesStreamMemory(Job))
+      if (const std::optional<std::size_t> Previous = std::exchange(LastTurn, Ends.size()))
+        After.push_back(*Previous);
+    Result<CapturedNodes> Tail = EndsOf(After);
+    if (!isEmpty(Job)) {
+      Status Added = Driver.setCaptureTail(Lane.id(), *Tail);
+      if (!Added.failed())
+        Added = Lane.add(Job);
+      Tail = Added.failed() ? Added : Driver.captureTail(Lane.id());
+    }
+    if (Tail.failed())
+      return Tail.status();
+    Ends.push_back(std::move(*Tail));
+  }
   return Status::ok();
 }
 

@@ -1,17 +1,16 @@
 // Recorded commands that the scheduler takes as one.
 #pragma once
 
-#include "runtime/graphs/RecordedCommand.h"
-
-#include <map>
+#include "runtime/graphs/Topology.h"
 
 namespace falx {
 
-/// Its commands have one route, which is not Submitted. Its replays must follow one another, and
-/// all be complete before it is destroyed.
+/// Its first node's route, which is not Submitted, is that of all that do more than order. Its
+/// replays must follow one another, and all be complete before it is destroyed.
 class Batch {
 public:
-  Batch(Queue &Planner, RecordedCommands Given);
+  /// Takes the nodes from `First` to before `End`. Earlier ones are complete when it starts.
+  Batch(Queue &Planner, const Nodes &All, std::size_t First, std::size_t End);
   Batch(const Batch &) = delete;
   ~Batch() { dropPlan(); }
 
@@ -27,17 +26,20 @@ private:
   Status plan(const Addresses &Wanted);
   Status capture();
   Status addJobs(Stream &Lane);
+  Status addBranches(Stream &Lane);
+  bool isChain() const;
   Status addTo(Stream &Lane, const Addresses &Wanted);
   void dropPlan();
 
   const Ref<Queue> Planner;
-  const RecordedCommands Commands;
+  Nodes Own;
   /// One for all the accessors that need the same of a buffer, and the index of each accessor's.
   std::vector<falx_requirement> Requirements;
   std::map<const falx_access *, std::size_t> RequirementOf;
 
   /// A buffer never moves on a GPU, so a native graph is built once.
   std::optional<Addresses> PlannedFor;
+  /// One for each node.
   std::vector<Work> Jobs;
   GraphId Native{};
   /// Kept if the native graph uses its scratch memory.

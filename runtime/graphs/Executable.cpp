@@ -2,8 +2,6 @@
 
 #include "runtime/scheduler/Submit.h"
 
-#include <algorithm>
-
 namespace falx {
 
 Status checkSamePlace(const Queue &Planner, const Queue &Other, const char *Action) {
@@ -14,24 +12,26 @@ Status checkSamePlace(const Queue &Planner, const Queue &Other, const char *Acti
                                  ". Make a graph for each device and context."};
 }
 
-Status Executable::assign(RecordedCommands Commands) {
-  std::erase_if(Commands, [](const Ref<RecordedCommand> &Each) { return Each->onlyOrders(); });
+Status Executable::assign(Nodes All) {
   auto Made = std::make_unique<Plan>();
-  for (auto First = Commands.begin(); First != Commands.end();) {
-    const RecordedCommand::Route Way = (*First)->route();
-    if (Way == RecordedCommand::Route::Submitted) {
-      Made->Pieces.emplace_back(First++->get());
+  for (std::size_t End = 0; End < All.size();) {
+    const std::size_t First = End++;
+    RecordedCommand &Leader = *All[First].What;
+    if (Leader.onlyOrders())
+      continue;
+    if (Leader.route() == RecordedCommand::Route::Submitted) {
+      Made->Pieces.emplace_back(&Leader);
       continue;
     }
-    const auto End =
-        std::find_if(First, Commands.end(), [&](const auto &Each) { return Each->route() != Way; });
-    Batch &Run = Made->Batches.emplace_back(*Planner, RecordedCommands(First, End));
+    while (End < All.size() &&
+           (All[End].What->onlyOrders() || All[End].What->route() == Leader.route()))
+      ++End;
+    Batch &Run = Made->Batches.emplace_back(*Planner, All, First, End);
     if (Status Prepared = Run.prepare(); Prepared.failed())
       return Prepared;
     Made->Pieces.emplace_back(&Run);
-    First = End;
   }
-  Made->Commands = std::move(Commands);
+  Made->All = std::move(All);
 
   std::unique_lock Lock(Mutex);
   Current.swap(Made);
@@ -51,9 +51,9 @@ void Executable::retire(std::unique_ptr<Plan> Old, Ref<Command> LastUser) {
       Owned({Old.release(), [](void *Unused) { delete static_cast<Plan *>(Unused); }}));
 }
 
-RecordedCommands Executable::commands() {
+Nodes Executable::nodes() {
   const std::lock_guard Lock(Mutex);
-  return Current->Commands;
+  return Current->All;
 }
 
 Status Executable::replay(Queue &Source, const falx_command &Given, falx_event **Handle) {

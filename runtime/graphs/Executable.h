@@ -11,14 +11,14 @@ struct falx_executable : falx::Counted {};
 
 namespace falx {
 
-/// It runs its commands in the order of their recording, which agrees with every edge.
+/// It cuts the nodes into pieces, which run one after another.
 class Executable final : public falx_executable {
 public:
   Executable(Queue &Planner, bool IsUpdatable) : IsUpdatable(IsUpdatable), Planner(&Planner) {}
 
   /// Replays from now on run these. After a failure they run what they did before.
-  Status assign(RecordedCommands Commands);
-  RecordedCommands commands();
+  Status assign(Nodes All);
+  Nodes nodes();
   /// Submits one replay, behind the dependencies of `Given` and behind the last replay.
   Status replay(Queue &Source, const falx_command &Given, falx_event **Handle);
 
@@ -28,7 +28,7 @@ public:
 
 private:
   struct Plan {
-    RecordedCommands Commands;
+    Nodes All;
     std::list<Batch> Batches;
     /// What the scheduler receives, in order.
     std::vector<std::variant<Batch *, RecordedCommand *>> Pieces;

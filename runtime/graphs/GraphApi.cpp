@@ -21,7 +21,7 @@ falx_error *falx_graph_end_recording(falx_graph *graph, falx_queue *queue) {
   return toError(unwrap(graph).end(queue ? &unwrap(queue) : nullptr));
 }
 
-size_t falx_graph_size(falx_graph *graph) { return unwrap(graph).commands().size(); }
+size_t falx_graph_size(falx_graph *graph) { return unwrap(graph).nodes().size(); }
 
 void falx_queue_recording(falx_queue *queue, falx_graph **graph) {
   *graph = Recording::of(unwrap(queue)).take();
@@ -30,7 +30,7 @@ void falx_queue_recording(falx_queue *queue, falx_graph **graph) {
 falx_error *falx_graph_finalize(falx_graph *graph, uint32_t flags, falx_executable **executable) {
   Recording &Source = unwrap(graph);
   auto Made = makeRef<Executable>(*Source.Planner, (flags & FALX_GRAPH_UPDATABLE) != 0);
-  const Status Outcome = Made->assign(Source.commands());
+  const Status Outcome = Made->assign(Source.nodes());
   if (!Outcome.failed())
     *executable = Made.take();
   return toError(Outcome);
@@ -43,5 +43,5 @@ falx_error *falx_executable_update(falx_executable *executable, falx_graph *grap
     return toError({FALX_ERRC_INVALID, "cannot update a graph: it is not updatable. Pass "
                                        "property::graph::updatable to finalize."});
   const Status Matched = checkSamePlace(*Target.Planner, *Source.Planner, "cannot update a graph");
-  return toError(Matched.failed() ? Matched : Target.assign(Source.commands()));
+  return toError(Matched.failed() ? Matched : Target.assign(Source.nodes()));
 }

@@ -18,7 +18,8 @@ static bool isNative(falx_command_kind Kind) {
 }
 
 RecordedCommand::RecordedCommand(const falx_command &Given)
-    : Kind(Given.kind), State(Given.owned),
+    : Kind(Given.kind == FALX_COMMAND_GRAPH ? FALX_COMMAND_NONE : Given.kind),
+      State(Given.kind == FALX_COMMAND_GRAPH ? falx_owned{} : Given.owned),
       Requirements(Given.requirements, Given.requirements + Given.requirement_count) {
   for (const falx_requirement &Each : Requirements)
     Held.emplace_back(Each.access);

@@ -24,7 +24,7 @@ public:
     Submitted
   };
 
-  /// Leaves out the dependencies.
+  /// Leaves out the dependencies. Of a graph's replay it keeps only the requirements.
   explicit RecordedCommand(const falx_command &Given);
 
   /// Refuses what a submission would, loads the kernel and chooses the route. `Planner` is a queue
@@ -77,7 +77,5 @@ private:
   Constants Values;
   std::vector<falx_constant> ValueList;
 };
-
-using RecordedCommands = std::vector<Ref<RecordedCommand>>;
 
 } // namespace falx

@@ -99,41 +99,43 @@ Result<Ref<Recording>> Recording::recipientOf(Queue &Source, const falx_command 
   return Found;
 }
 
-static Result<RecordedCommands> commandsIn(Queue &Planner, const falx_command &Given) {
-  if (Given.kind == FALX_COMMAND_GRAPH) {
-    const Owned Held(Given.owned);
-    Executable &Inner = unwrap(static_cast<falx_executable *>(Held.state()));
-    Status Matched = checkSamePlace(*Inner.Planner, Planner, "cannot record a graph's replay");
-    return Matched.failed() ? Matched : Result<RecordedCommands>(Inner.commands());
-  }
-  const auto Made = makeRef<RecordedCommand>(Given);
-  if (Status Checked = Made->check(Planner); Checked.failed())
-    return Checked;
-  return RecordedCommands{Made};
+/// The nodes of the graph that the command replays, if it does.
+static Result<Nodes> innerNodes(const Queue &Planner, const falx_command &Given) {
+  if (Given.kind != FALX_COMMAND_GRAPH)
+    return Nodes();
+  const Owned Held(Given.owned);
+  Executable &Inner = unwrap(static_cast<falx_executable *>(Held.state()));
+  Status Matched = checkSamePlace(*Inner.Planner, Planner, "cannot record a graph's replay");
+  return Matched.failed() ? Matched : Result<Nodes>(Inner.nodes());
 }
 
-Status Recording::add(const falx_command &Given, falx_event **Handle) {
-  const Result<RecordedCommands> More = commandsIn(*Planner, Given);
-  if (More.failed())
-    return More.status();
+Status Recording::add(Queue &Source, const falx_command &Given, falx_event **Handle) {
+  const auto Made = makeRef<RecordedCommand>(Given);
+  const Result<Nodes> Inner = innerNodes(*Planner, Given);
+  if (Inner.failed())
+    return Inner.status();
   if (Given.requirement_count != 0 && !AllowsBuffers)
     return invalid("cannot record a command that uses a buffer. Make the graph with "
                    "property::graph::assume_buffer_outlives_graph.");
-  {
-    const std::lock_guard Lock(RecordingLock);
-    Commands.insert(Commands.end(), More->begin(), More->end());
-  }
-  if (Handle) {
-    const auto Token = makeRef<Command>(CommandKind::Recorded, &Planner->device(), Serial);
-    Token->State.store(CommandState::Finished, std::memory_order_relaxed);
+  if (Status Checked = Made->check(*Planner); Checked.failed())
+    return Checked;
+
+  Edges After;
+  for (const falx_event *Each : std::span(Given.dependencies, Given.dependency_count))
+    if (isRecorded(Each))
+      After.push_back(unwrap(Each).Place.Position);
+  const auto Token = makeRef<Command>(CommandKind::Recorded, &Planner->device(), Serial);
+  Token->State.store(CommandState::Finished, std::memory_order_relaxed);
+  const std::lock_guard Lock(RecordingLock);
+  Token->Place.Position = Recorded.add(Source, Given, std::move(After), Made, *Inner);
+  if (Handle)
     *Handle = Token->Handle.share().take();
-  }
   return Status::ok();
 }
 
-RecordedCommands Recording::commands() {
+Nodes Recording::nodes() {
   const std::lock_guard Lock(RecordingLock);
-  return Commands;
+  return Recorded.nodes();
 }
 
 } // namespace falx

@@ -22,8 +22,8 @@ public:
   /// Null is every queue.
   Status end(Queue *Source);
   /// As falx_queue_submit.
-  Status add(const falx_command &Given, falx_event **Handle);
-  RecordedCommands commands();
+  Status add(Queue &Source, const falx_command &Given, falx_event **Handle);
+  Nodes nodes();
 
   /// As for RecordedCommand::check.
   const Ref<Queue> Planner;
@@ -39,7 +39,7 @@ private:
   /// Its events know it by this, and so need not keep it alive.
   const std::uint64_t Serial;
   std::vector<Ref<Queue>> Queues;
-  RecordedCommands Commands;
+  Topology Recorded;
 };
 
 inline Recording &unwrap(falx_graph *Handle) { return *static_cast<Recording *>(Handle); }

@@ -20,7 +20,7 @@ Status submitOrRecord(Queue &Source, const falx_command &Given, falx_event **Han
     return run(Source, Given, Handle);
   const Result<Ref<Recording>> Graph = Recording::recipientOf(Source, Given);
   if (!Graph.failed())
-    return *Graph ? (*Graph)->add(Given, Handle) : run(Source, Given, Handle);
+    return *Graph ? (*Graph)->add(Source, Given, Handle) : run(Source, Given, Handle);
   const Owned Unused(Given.owned);
   return Graph.status();
 }

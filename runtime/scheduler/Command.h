@@ -35,7 +35,8 @@ enum class CommandKind : std::uint8_t {
   /// These two have CustomWork.
   Native,
   Graph,
-  /// Never runs: the event of a command that a graph recorded. Its ContextSerial is the graph's.
+  /// Never runs: the event of a command that a graph recorded. Its ContextSerial is the graph's,
+  /// and its position is its node's index there.
   Recorded
 };
 

@@ -88,8 +88,11 @@ std::chrono::nanoseconds Machine::now() const {
 }
 
 void Machine::add(Stream &To, Step Work) {
-  if (To.Capture)
-    return To.Capture->push_back(std::move(Work));
+  if (To.Capture) {
+    To.Capture->Steps.push_back(std::move(Work));
+    void *const Node = reinterpret_cast<void *>(To.Capture->Steps.size());
+    return To.Capture->Dependencies.push_back(std::exchange(To.Capture->Tail, {Node}));
+  }
   To.Pending.push_back(std::move(Work));
   ++To.Added;
   wake();

@@ -53,11 +53,18 @@ struct Step {
   std::function<bool()> IsReady = {};
 };
 
+/// A node's handle is its index plus one.
+struct Captured {
+  std::vector<Step> Steps;
+  std::vector<std::vector<void *>> Dependencies;
+  std::vector<void *> Tail;
+};
+
 struct Stream {
   int Device;
   std::deque<Step> Pending = {};
   std::uint64_t Added = 0, Done = 0;
-  std::optional<std::vector<Step>> Capture = {};
+  std::optional<Captured> Capture = {};
 };
 
 struct Event {

@@ -1,6 +1,7 @@
 // Streams, events and graphs.
 #include "unittests/fake-hip/Machine.h"
 
+#include <ranges>
 #include <utility>
 
 namespace fake_hip {
@@ -17,6 +18,27 @@ auto latestRecord(const Machine &M, void *Handle) {
   require(M.Events[Handle]->Record != nullptr,
           "the event was never recorded, so it orders nothing");
   return M.Events[Handle]->Record;
+}
+
+Captured &capturing(const Machine &M, void *Handle) {
+  require(M.Streams[Handle]->Capture.has_value(), "the stream is not capturing");
+  return *M.Streams[Handle]->Capture;
+}
+
+/// An order of the steps that the edges allow, and in which a missing edge shows.
+std::vector<Step> latestFirst(const Captured &Nodes) {
+  std::vector<Step> Order;
+  std::set<std::size_t> Placed;
+  const std::function<void(std::size_t)> Place = [&](std::size_t Node) {
+    if (!Placed.insert(Node).second)
+      return;
+    for (void *Earlier : std::views::reverse(Nodes.Dependencies.at(Node - 1)))
+      Place(reinterpret_cast<std::size_t>(Earlier));
+    Order.push_back(Nodes.Steps[Node - 1]);
+  };
+  for (std::size_t Node = Nodes.Steps.size(); Node != 0; --Node)
+    Place(Node);
+  return Order;
 }
 
 Code destroyGraph(Machine &M, void *Handle, bool IsExecutable) {
@@ -141,12 +163,30 @@ HIP_API int hipStreamBeginCapture(void *Handle, int) {
   });
 }
 
+HIP_API int hipStreamGetCaptureInfo_v2(void *Handle, int *, unsigned long long *, void **,
+                                       void *const **Tail, std::size_t *Count) {
+  return serve(__func__, [&](Machine &M) {
+    *Tail = capturing(M, Handle).Tail.data();
+    return answer(Count, capturing(M, Handle).Tail.size());
+  });
+}
+
+HIP_API int hipStreamUpdateCaptureDependencies(void *Handle, void **Tail, std::size_t Count,
+                                               unsigned Flags) {
+  return serve(__func__, [&](Machine &M) {
+    require(Flags == 1, "the fake knows only hipStreamSetCaptureDependencies");
+    require(std::set(Tail, Tail + Count).size() == Count, "a node comes twice");
+    capturing(M, Handle).Tail.assign(Tail, Tail + Count);
+    return Success;
+  });
+}
+
 HIP_API int hipStreamEndCapture(void *Handle, void **Out) {
   // The capture ends even if the call fails, but then there is no graph.
   const auto End = [&](Machine &M) {
     Stream &On = *M.Streams[Handle];
     require(On.Capture.has_value(), "the stream is not capturing");
-    Graph Made{On.Device, *std::exchange(On.Capture, {}), /*IsExecutable=*/false};
+    Graph Made{On.Device, latestFirst(*std::exchange(On.Capture, {})), /*IsExecutable=*/false};
     return answer(Out, M.IsFailing ? nullptr : M.Graphs.add(std::move(Made)));
   };
   return serve(__func__, End, Effect::Releases);

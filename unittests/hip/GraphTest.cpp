@@ -108,6 +108,38 @@ TEST_F(Graphs, RecordingSpreadsThroughEventsAndTakesSubGraphs) {
   EXPECT_EQ(*Value, 123);
 }
 
+// Where there is no edge, the fake runs the later node first.
+TEST_F(Graphs, EventsBarriersAndSubGraphsAreTheOnlyEdges) {
+  const auto Inner = digits({6, 7}).finalize();
+  Graph Branching(Other);
+  Branching.begin_recording(Other);
+  const sycl::event Root = append(Other, 1);
+  append(Other, 2, {Root});
+  append(Other, 3, {Root});
+  Other.ext_oneapi_submit_barrier();
+  append(Other, 4);
+  append(Other, 8, {Other.ext_oneapi_graph(Inner, append(Other, 5))});
+  Branching.end_recording();
+  Queue.ext_oneapi_graph(Branching.finalize()).wait();
+  EXPECT_EQ(*Value, 13256784);
+}
+
+TEST_F(Graphs, AccessorsAreEdges) {
+  IntBuffer Data(1);
+  int Seen[2] = {};
+  Graph Branching(Other, {graphs::property::graph::assume_buffer_outlives_graph()});
+  Branching.begin_recording(Other);
+  set(Other, Data, 1);
+  read(Other, Data, &Seen[0]);
+  read(Other, Data, &Seen[1]);
+  set(Other, Data, 10);
+  add(Other, Data, 2);
+  Branching.end_recording();
+  Queue.ext_oneapi_graph(Branching.finalize());
+  EXPECT_THAT(contents(Data), Each(12));
+  EXPECT_THAT(Seen, Each(1));
+}
+
 TEST_F(Graphs, AnUpdateLeavesEarlierReplaysAlone) {
   auto Ready = digits({1, 2}).finalize({graphs::property::graph::updatable()});
   fake_hip::setPaused(true);

@@ -93,6 +93,8 @@ public:
   virtual Result<float> millisecondsBetween(Handle From, Handle To) = 0;
 
   virtual Status beginCapture(Handle Stream) = 0;
+  virtual Result<CapturedNodes> captureTail(Handle Stream) = 0;
+  virtual Status setCaptureTail(Handle Stream, const CapturedNodes &Tail) = 0;
   virtual Result<Handle> endCapture(Handle Stream) = 0;
   virtual Status replay(Handle Stream, Handle Graph) = 0;
   virtual void destroyGraph(Handle Graph) = 0;

@@ -210,6 +210,11 @@ public:
     return Begun;
   }
 
+  Result<CapturedNodes> captureTail(StreamId Id) override { return Api->captureTail(native(Id)); }
+  Status setCaptureTail(StreamId Id, const CapturedNodes &Tail) override {
+    return Api->setCaptureTail(native(Id), Tail);
+  }
+
   Result<GraphId> endCapture(StreamId Id) override {
     std::unique_ptr<Uploads> Data = std::move(fromId<Stream>(Id).Captured);
     const Result<Handle> Made = Api->endCapture(native(Id));

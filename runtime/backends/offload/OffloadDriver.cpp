@@ -153,6 +153,8 @@ public:
   }
 
   Status beginCapture(Handle) override { return lacks("graphs"); }
+  Result<CapturedNodes> captureTail(Handle) override { return lacks("graphs"); }
+  Status setCaptureTail(Handle, const CapturedNodes &) override { return lacks("graphs"); }
   Result<Handle> endCapture(Handle) override { return lacks("graphs"); }
   Status replay(Handle, Handle) override { return lacks("graphs"); }
   void destroyGraph(Handle) override {}

@@ -2,6 +2,7 @@
 // RUN: %falx %s -o %t && %t | FileCheck %s
 #include "check.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace graphs = sycl::ext::oneapi::experimental;
@@ -79,6 +80,33 @@ void buffers_tasks_and_printing(sycl::queue &queue) {
   EXPECT(sycl::host_accessor{copy}[0] == 101);
 }
 
+/// Reductions and large captures share memory of the stream's, even on separate branches.
+void branches(sycl::queue &queue) {
+  constexpr int width = 3;
+  int *data = sycl::malloc_device<int>(width * count, queue);
+  int *sums = sycl::malloc_host<int>(width + 1, queue);
+  std::fill_n(sums, width + 1, 0);
+  auto graph = record(queue, [&] {
+    for (int branch = 0; branch < width; ++branch) {
+      int *own = data + branch * count;
+      std::array<int, 2000> large{};
+      large.back() = branch + 1;
+      const sycl::event cleared = queue.memset(own, 0, count * sizeof(int));
+      const sycl::event raised =
+          queue.parallel_for(count, cleared, [=](sycl::id<1> i) { own[i] += large.back(); });
+      queue.parallel_for(count, raised, sycl::reduction(sums + branch, sycl::plus<>()),
+                         [=](sycl::id<1> i, auto &total) { total += own[i]; });
+    }
+    queue.ext_oneapi_submit_barrier();
+    queue.single_task([=] { sums[width] = sums[0] + 10 * sums[1] + 100 * sums[2]; });
+  });
+  queue.ext_oneapi_graph(graph);
+  queue.ext_oneapi_graph(graph).wait();
+  EXPECT(sums[width] == 2 * count * 321);
+  sycl::free(data, queue);
+  sycl::free(sums, queue);
+}
+
 /// On the CPU a buffer over constant data moves when it is first written.
 void buffer_that_moves(sycl::queue &queue) {
   const int first = 5;
@@ -105,5 +133,6 @@ int main() {
   EXPECT(ordered.get_device().has(sycl::aspect::ext_oneapi_limited_graph));
   usm_commands(ordered);
   buffers_tasks_and_printing(unordered);
+  branches(unordered);
   buffer_that_moves(ordered);
 }

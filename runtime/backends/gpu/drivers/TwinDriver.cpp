@@ -23,6 +23,7 @@ constexpr unsigned PortableAndMapped = 3, HipCoherent = 0x40000000;
 constexpr int MaxThreadsOfFunction = 0;
 /// Other threads, and this one, may allocate and wait during a capture.
 constexpr int RelaxedCapture = 2;
+constexpr unsigned ReplaceTail = 1;
 
 template <typename T> Result<T> valueUnless(Status Outcome, const T &Value) {
   if (Outcome.failed())
@@ -197,9 +198,7 @@ bool TwinDriver::canAccessPeer(DeviceId Device, DeviceId Peer) const {
   return CanAccessPeer.Call(&Can, Device, Peer) == 0 && Can != 0;
 }
 
-Status TwinDriver::unloadModule(Handle Module) {
-  return release(Unload, Module);
-}
+Status TwinDriver::unloadModule(Handle Module) { return release(Unload, Module); }
 
 Result<FoundFunction> TwinDriver::findFunction(Handle Module, const char *Name) {
   void *Found = nullptr;
@@ -223,9 +222,7 @@ Result<Handle> TwinDriver::createStream(DeviceId Device, Priority Level) {
                      Made);
 }
 
-Status TwinDriver::destroyStream(Handle Stream) {
-  return release(StreamDestroy, Stream);
-}
+Status TwinDriver::destroyStream(Handle Stream) { return release(StreamDestroy, Stream); }
 
 Status TwinDriver::launch(Handle Stream, const KernelCall &Call) {
   const void *Parameters[] = {&Call.Shape, Call.Argument.data()};
@@ -304,6 +301,22 @@ Status TwinDriver::beginCapture(Handle Stream) {
   return callOn(Stream.Device, CaptureBegin, Stream.Native, RelaxedCapture);
 }
 
+Result<CapturedNodes> TwinDriver::captureTail(Handle Stream) {
+  int State = 0;
+  unsigned long long Serial = 0;
+  void *Graph = nullptr, *const *First = nullptr;
+  std::size_t Count = 0;
+  if (Status Asked = callOn(Stream.Device, CaptureInfo, Stream.Native, &State, &Serial, &Graph,
+                            &First, &Count);
+      Asked.failed())
+    return Asked;
+  return CapturedNodes(First, First + Count);
+}
+
+Status TwinDriver::setCaptureTail(Handle Stream, const CapturedNodes &Tail) {
+  return callOn(Stream.Device, CaptureUpdate, Stream.Native, Tail.data(), Tail.size(), ReplaceTail);
+}
+
 Result<Handle> TwinDriver::endCapture(Handle Stream) {
   void *Recorded = nullptr;
   if (Status Ended = callOn(Stream.Device, CaptureEnd, Stream.Native, &Recorded); Ended.failed())
@@ -318,8 +331,6 @@ Status TwinDriver::replay(Handle Stream, Handle Graph) {
   return callOn(Stream.Device, GraphLaunch, Graph.Native, Stream.Native);
 }
 
-void TwinDriver::destroyGraph(Handle Graph) {
-  (void)release(GraphExecDestroy, Graph);
-}
+void TwinDriver::destroyGraph(Handle Graph) { (void)release(GraphExecDestroy, Graph); }
 
 } // namespace falx::gpu

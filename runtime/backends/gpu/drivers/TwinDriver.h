@@ -45,6 +45,8 @@ public:
   Result<float> millisecondsBetween(Handle From, Handle To) override;
 
   Status beginCapture(Handle Stream) override;
+  Result<CapturedNodes> captureTail(Handle Stream) override;
+  Status setCaptureTail(Handle Stream, const CapturedNodes &Tail) override;
   Result<Handle> endCapture(Handle Stream) override;
   Status replay(Handle Stream, Handle Graph) override;
   void destroyGraph(Handle Graph) override;
@@ -160,6 +162,10 @@ private:
 
   const Function<void *, int> CaptureBegin{
       Lib, pick("hipStreamBeginCapture", "cuStreamBeginCapture_v2")};
+  const Function<void *, int *, unsigned long long *, void **, void *const **, std::size_t *>
+      CaptureInfo{Lib, pick("hipStreamGetCaptureInfo_v2", "cuStreamGetCaptureInfo_v2")};
+  const Function<void *, void *const *, std::size_t, unsigned> CaptureUpdate{
+      Lib, pick("hipStreamUpdateCaptureDependencies", "cuStreamUpdateCaptureDependencies")};
   const Function<void *, void **> CaptureEnd{Lib,
                                              pick("hipStreamEndCapture", "cuStreamEndCapture")};
   const Function<void **, void *, unsigned long long> GraphInstantiate{
