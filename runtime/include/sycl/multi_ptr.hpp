@@ -49,14 +49,14 @@ constexpr addrspace space_of(target kind) {
                                            : addrspace_global;
 }
 
-/// Whether `pointer` points into Space. Host memory counts as global.
+/// Whether `pointer` points into Space. On the host, memory counts as both global and private.
 template <addrspace Space> bool points_into([[maybe_unused]] const volatile void *pointer) {
   if constexpr (Space == addrspace_generic)
     return true;
   else if constexpr (Space == addrspace_local)
     return FALX_DEVICE_OR(__falx_points_into(memory_space::local, pointer), false);
   else if constexpr (Space == addrspace_private)
-    return FALX_DEVICE_OR(__falx_points_into(memory_space::private_, pointer), false);
+    return FALX_DEVICE_OR(__falx_points_into(memory_space::private_, pointer), true);
   else
     return FALX_DEVICE_OR(__falx_points_into(memory_space::global, pointer), true);
 }

@@ -56,4 +56,7 @@ int main() {
   }
   EXPECT(values[3] == 50 && values[7] == 7);
   EXPECT(values[4] == 2 && values[5] == 4 && values[6] == 1);
+
+  int on_host = 0;
+  EXPECT(spaces_of(&on_host) == 1 + 4);
 }
