@@ -47,12 +47,12 @@ public:
 
 private:
   /// The chunks that nobody has taken. The epoch tells one use of the job from the next.
-  struct Chunks {
+  struct alignas(8) Chunks {
     std::uint32_t Epoch;
     std::uint16_t Begin, End;
   };
   struct alignas(CacheLine) Share {
-    alignas(8) std::atomic<Chunks> Left{};
+    std::atomic<Chunks> Left{};
   };
   bool take(Share &From, bool IsOwn, std::uint32_t OnlyEpoch, Chunks &Taken);
   bool admits(const Point &Until) const;
