@@ -18,17 +18,32 @@ public:
   CaptureChecker(Sema &Semantics, TypeFeatures &Features, const CXXRecordDecl &Function)
       : Semantics(Semantics), Context(Semantics.Context), Features(Features), Function(Function) {}
 
-  /// Goes through the function object, and through the lambdas that it holds.
-  void checkMembers(const CXXRecordDecl &Class) {
+  /// Goes through the function object, and through the lambdas that it holds. `IsVouchedFor`
+  /// says that a class around this one is declared copyable.
+  void checkMembers(const CXXRecordDecl &Class, bool IsVouchedFor) {
+    IsVouchedFor = IsVouchedFor || isCopyable(Context.getCanonicalTagType(&Class));
     for (const CXXBaseSpecifier &Base : Class.bases())
-      checkMembers(*Base.getType()->getAsCXXRecordDecl());
+      checkMembers(*Base.getType()->getAsCXXRecordDecl(), IsVouchedFor);
     for (const FieldDecl *Field : Class.fields()) {
       const CXXRecordDecl *Inner = Field->getType()->getAsCXXRecordDecl();
       if (Inner && Inner->isLambda())
-        checkMembers(*Inner);
-      else
-        checkField(*Field);
+        checkMembers(*Inner, IsVouchedFor);
+      else if (checkField(*Field, IsVouchedFor))
+        checkLambdasIn(Field->getType());
     }
+  }
+
+private:
+  void checkLambdasIn(QualType Type) {
+    const CXXRecordDecl *Class = Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+    if (!Class)
+      return;
+    if (Class->isLambda())
+      return checkMembers(*Class, /*IsVouchedFor=*/true);
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      checkLambdasIn(Base.getType());
+    for (const FieldDecl *Field : Class->fields())
+      checkLambdasIn(Field->getType());
   }
 
   bool isCopyable(QualType Type) {
@@ -42,8 +57,8 @@ public:
            llvm::all_of(Class->fields(), [&](auto *Field) { return isCopyable(Field->getType()); });
   }
 
-private:
-  void checkField(const FieldDecl &Field) {
+  /// Returns whether the field is sound.
+  bool checkField(const FieldDecl &Field, bool IsVouchedFor) {
     const FieldSource Source = sourceOf(Field);
     const QualType Type = Field.getType();
     const std::string Start = "a kernel cannot capture '" + Source.Name + "'";
@@ -57,11 +72,14 @@ private:
       report(Source, Start + ", which points to host code; capture a function object instead");
     else if (Features.of(Type).HasLongDouble)
       report(Source, Start + ": " + longDoubleProblem(Context, Type));
-    else if (!isCopyable(Type))
+    else if (!IsVouchedFor && !isCopyable(Type))
       report(Source, Start + ": " + quoted(Context, Type) +
                          " is not device-copyable; pass its data through an accessor or a USM "
                          "pointer, or specialize sycl::is_device_copyable if a copy of its bytes "
                          "is valid");
+    else
+      return true;
+    return false;
   }
 
   void report(const FieldSource &Source, const Twine &Text) {
@@ -118,7 +136,7 @@ private:
 } // namespace
 
 void checkCaptures(Sema &Semantics, TypeFeatures &Features, const CXXRecordDecl &Function) {
-  CaptureChecker(Semantics, Features, Function).checkMembers(Function);
+  CaptureChecker(Semantics, Features, Function).checkMembers(Function, /*IsVouchedFor=*/false);
 }
 
 } // namespace falx::plugin

@@ -76,7 +76,8 @@ public:
     header::Kernel &Described = Out.Kernels.emplace_back();
     const PresumedLoc Place =
         Context.getSourceManager().getPresumedLoc(Kernel.Function->getLocation());
-    Described.Location = Place.getFilename() + (':' + llvm::utostr(Place.getLine()));
+    Described.Location = recordedPath(Context.getLangOpts(), Place.getFilename()) +
+                         (':' + llvm::utostr(Place.getLine()));
     Described.Lookup.Mangled = Kernel.Key;
     Described.Name = chooseName(Kernel);
     Described.Kind = Kernel.Kind;

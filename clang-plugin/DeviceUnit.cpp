@@ -123,6 +123,8 @@ private:
       return KernelIr.takeError();
     for (const std::string &Import : Out.Imports)
       checkImport(Import);
+    for (const llvm::GlobalVariable &Variable : Code.globals())
+      checkVariable(Variable);
     if (hasFailed())
       return llvm::Error::success();
     if (llvm::Error Problem = save(Given, Out, "bc", *KernelIr))
@@ -156,6 +158,16 @@ private:
       else
         Emitted.setLinkage(llvm::GlobalValue::InternalLinkage);
     }
+  }
+
+  /// Finds what code reaches only through a constant's value, as with `int *const first = table`.
+  void checkVariable(const llvm::GlobalVariable &Variable) {
+    const auto *Source =
+        dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Variable.getName()));
+    if (Source && !Variable.isDeclaration() && isWritable(*Source))
+      Calls.reportUse(*Source, "a kernel uses '" + Source->getName() +
+                                   "' through a constant pointer, but it is not const; make it "
+                                   "constexpr, or keep it in USM");
   }
 
   void checkImport(StringRef Symbol) {
@@ -199,13 +211,14 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
+    Out.Source = recordedPath(Compiler.getLangOpts(), File);
     // The macros that show the level are set by now. At level 0, Clang would leave out the inline
     // members of extern templates, which devices have nowhere else.
     CodeGenOptions &Generation = Compiler.getCodeGenOpts();
     const unsigned OptLevel = Generation.OptimizationLevel;
     Generation.OptimizationLevel = 2;
 
-    std::unique_ptr<CodeGenerator> Generator = CreateLLVMCodeGen(Compiler, File, Context);
+    std::unique_ptr<CodeGenerator> Generator = CreateLLVMCodeGen(Compiler, Out.Source, Context);
     CodeGenerator &Kept = *Generator;
     std::vector<std::unique_ptr<ASTConsumer>> Parts;
     Parts.push_back(extendLanguage(Compiler.getPreprocessor()));

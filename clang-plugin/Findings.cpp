@@ -31,6 +31,9 @@ void FindingRecorder::HandleDiagnostic(DiagnosticsEngine::Level Level, const Dia
 
   SmallString<128> Text;
   Found.FormatDiagnostic(Text);
+  const bool IsClangs = Found.getID() < diag::DIAG_UPPER_LIMIT;
+  if (!IsNote && IsClangs)
+    Text += " (in the device pass; put code for the host alone under #ifndef __SYCL_DEVICE_ONLY__)";
   Finding &Stored = Findings.emplace_back(Finding{IsNote, std::string(Text), {}, 0});
   if (Found.getLocation().isInvalid())
     return;

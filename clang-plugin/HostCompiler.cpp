@@ -21,7 +21,6 @@ class HostCompiler : public PreprocessingAction {
     CompilerInstance &Host = getCompilerInstance();
     preprocess();
     header::Unit Described;
-    Described.Source = getCurrentFile();
     if (usesSycl() && !Host.getDiagnostics().hasErrorOccurred()) {
       DevicePass Device(Host, Given.Checked, makeDeviceAction(Given, Described));
       Device.finish();

@@ -46,6 +46,12 @@ std::string stableName(ASTContext &Context, QualType Type) {
   return SYCLUniqueStableNameExpr::ComputeName(Context, Type);
 }
 
+std::string recordedPath(const LangOptions &Language, StringRef Path) {
+  SmallString<128> Mapped(Path);
+  Language.remapPathPrefix(Mapped);
+  return std::string(Mapped);
+}
+
 std::string quoted(const ASTContext &Context, QualType Type) {
   return "'" + Type.getUnqualifiedType().getAsString(Context.getPrintingPolicy()) + "'";
 }

@@ -35,6 +35,9 @@ clang::QualType typeArgument(const clang::FunctionDecl &Instantiation, unsigned 
 /// As __builtin_sycl_unique_stable_name.
 std::string stableName(clang::ASTContext &Context, clang::QualType Type);
 
+/// A file's name as records hold it, which follows -ffile-prefix-map.
+std::string recordedPath(const clang::LangOptions &Language, llvm::StringRef Path);
+
 /// A type as messages show it, in quotes.
 std::string quoted(const clang::ASTContext &Context, clang::QualType Type);
 

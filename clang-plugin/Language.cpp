@@ -14,16 +14,11 @@ namespace falx::plugin {
 namespace {
 
 /// A number for a place in the source that is the same in every pass and every file that sees it.
+/// Places inside a macro's definition do not count, since each pass may have its own.
 unsigned positionNumber(SourceLocation Place, const SourceManager &Sources) {
-  unsigned Number = 0;
-  for (;; Place = Sources.getImmediateExpansionRange(Place).getBegin()) {
-    // Offsets into predefined macros and pasted tokens differ between the passes.
-    const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);
-    const bool IsSource = File == Sources.getMainFileID() || Sources.getFileEntryRefForID(File);
-    Number = Number * 8191 + (IsSource ? Offset : 0);
-    if (Place.isFileID())
-      return (Number & 0x3fffffff) + 1;
-  }
+  const unsigned Expansion = Sources.getFileOffset(Sources.getExpansionLoc(Place));
+  const unsigned Within = Sources.getFileOffset(Sources.getFileLoc(Place)) - Expansion;
+  return ((Expansion + Within * 1000003) & 0x3fffffff) + 1;
 }
 
 /// Clang counts the lambdas of a function, so one that only a single pass sees would rename all
@@ -50,7 +45,7 @@ class LanguageConsumer : public ASTConsumer, ASTMutationListener {
         Numbering.ContextDecl ? Numbering.ContextDecl : cast<Decl>(Closure.getDeclContext());
     unsigned &Number = Numbering.DeviceManglingNumber;
     Number = positionNumber(Closure.getLocation(), Closure.getASTContext().getSourceManager());
-    // A pack expansion makes several lambdas in one place.
+    // A macro or a pack expansion can make several lambdas in one place.
     while (!Taken.insert({Owner, Number}).second)
       ++Number;
     Closure.setLambdaNumbering(Numbering);

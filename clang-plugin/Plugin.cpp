@@ -91,8 +91,6 @@ private:
   void start() {
     if (Device || isPreprocessed())
       return;
-    const SourceManager &Sources = Host.getSourceManager();
-    Described.Source = Sources.getBufferName(Sources.getLocForStartOfFile(Sources.getMainFileID()));
     Device.emplace(Host, Given.Checked,
                    isPrecompiling() ? std::make_unique<PrecompileAction>()
                                     : makeDeviceAction(Given, Described));

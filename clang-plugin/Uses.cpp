@@ -12,6 +12,19 @@ using namespace clang;
 namespace falx::plugin {
 namespace {
 
+QualType elementOf(const VarDecl &Variable) {
+  return Variable.getASTContext().getBaseElementType(Variable.getType().getNonReferenceType());
+}
+
+const CXXRecordDecl *classOf(const VarDecl &Variable) {
+  const CXXRecordDecl *Class = elementOf(Variable)->getAsCXXRecordDecl();
+  return Class ? Class->getDefinition() : nullptr;
+}
+
+bool hasState(const VarDecl &Variable) {
+  return !classOf(Variable) || !classOf(Variable)->isEmpty();
+}
+
 /// Each Visit method handles a node's children too.
 class UseFinder : public ConstStmtVisitor<UseFinder> {
 public:
@@ -42,12 +55,29 @@ public:
   void VisitIfStmt(const IfStmt *If) {
     if (If->isConsteval())
       return walk(If->isNegatedConsteval() ? If->getThen() : If->getElse());
-    bool Holds = false;
-    if (If->getConditionVariable() || If->getCond()->HasSideEffects(Context) ||
-        !If->getCond()->EvaluateAsBooleanCondition(Holds, Context))
+    const std::optional<bool> Holds =
+        If->getConditionVariable() ? std::nullopt : fold(*If->getCond());
+    if (!Holds)
       return VisitStmt(If);
     walk(If->getInit());
-    walk(Holds ? If->getThen() : If->getElse());
+    walk(*Holds ? If->getThen() : If->getElse());
+  }
+
+  void VisitConditionalOperator(const ConditionalOperator *Choice) {
+    if (const std::optional<bool> Holds = fold(*Choice->getCond()))
+      return walk(*Holds ? Choice->getTrueExpr() : Choice->getFalseExpr());
+    VisitStmt(Choice);
+  }
+
+  void VisitBinaryOperator(const BinaryOperator *Operation) {
+    if (!Operation->isLogicalOp() || !fold(*Operation))
+      VisitStmt(Operation);
+  }
+
+  /// The operator of a floating-point literal has to take a long double.
+  void VisitUserDefinedLiteral(const UserDefinedLiteral *Literal) {
+    if (!Literal->isEvaluatable(Context))
+      VisitStmt(Literal);
   }
 
   void VisitLambdaExpr(const LambdaExpr *Lambda) {
@@ -73,7 +103,11 @@ public:
   // Calls.
   void VisitDeclRefExpr(const DeclRefExpr *Name) {
     if (!Name->isNonOdrUse())
-      refer(Name->getDecl(), Name->getLocation());
+      return refer(Name->getDecl(), Name->getLocation());
+    // Clang puts what a constant reference is bound to in its place.
+    const auto *Alias = dyn_cast<VarDecl>(Name->getDecl());
+    if (Alias && Alias->getType()->isReferenceType() && Name->isNonOdrUse() == NOUR_Constant)
+      walk(Alias->getAnyInitializer());
   }
 
   void VisitMemberExpr(const MemberExpr *Member) {
@@ -148,6 +182,13 @@ private:
   static constexpr StringRef TypeInformation =
       "use run-time type information; store a tag in the object and test that";
 
+  std::optional<bool> fold(const Expr &Condition) const {
+    Expr::EvalResult Result;
+    if (!Condition.EvaluateAsInt(Result, Context))
+      return std::nullopt;
+    return Result.Val.getInt().getBoolValue();
+  }
+
   void walk(const Stmt *Node) {
     if (!Node)
       return;
@@ -204,9 +245,6 @@ private:
   }
 
   void useGlobal(const VarDecl &Variable, SourceLocation Place) {
-    const QualType Type = Context.getBaseElementType(Variable.getType().getNonReferenceType());
-    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-    const bool HasState = !Class || !Class->hasDefinition() || !Class->isEmpty();
     const VarDecl *Initialized = Variable.getInitializingDeclaration();
     const auto Reject = [&](StringRef Cause, StringRef Remedy) {
       Found.Problems.push_back(
@@ -215,10 +253,9 @@ private:
                .str(),
            Place});
     };
-    if (HasState && (!Type.isConstQualified() ||
-                     (Class && Class->hasDefinition() && Class->hasMutableFields())))
+    if (isWritable(Variable))
       Reject("that is not const", "make it constexpr, capture a local copy, or keep it in USM");
-    else if (HasState && Initialized && Initialized->hasInit() &&
+    else if (hasState(Variable) && Initialized && Initialized->hasInit() &&
              !Initialized->hasConstantInitialization())
       Reject("that is initialized at run time", "make it constexpr, or capture a local copy");
     else
@@ -256,6 +293,12 @@ private:
 };
 
 } // namespace
+
+bool isWritable(const VarDecl &Variable) {
+  const CXXRecordDecl *Class = classOf(Variable);
+  return hasState(Variable) &&
+         (!elementOf(Variable).isConstQualified() || (Class && Class->hasMutableFields()));
+}
 
 Uses findUses(const FunctionDecl &Definition, TypeFeatures &Features) {
   return UseFinder(Definition.getASTContext(), Features).read(Definition);

@@ -3,6 +3,10 @@
 
 #include "clang-plugin/TypeFeatures.h"
 
+namespace clang {
+class VarDecl;
+} // namespace clang
+
 namespace falx::plugin {
 
 struct Uses {
@@ -21,6 +25,9 @@ struct Uses {
   /// As falx_kernel_record::required_aspects.
   std::uint64_t Aspects = 0;
 };
+
+/// Whether the host can change a global variable, so that a device's copy would go stale.
+bool isWritable(const clang::VarDecl &Variable);
 
 /// Passes over what never runs on a device: unevaluated operands, constant expressions, discarded
 /// branches and exception handlers.

@@ -42,12 +42,15 @@ std::vector<std::string> split(string_view Text, char Separator) {
 std::string sharedFlags(const std::vector<string_view> &Given, const std::string &Headers) {
   constexpr string_view WithValue[] = {"-D",      "-U",         "-I",      "-isystem",
                                        "-iquote", "-idirafter", "-include"};
-  constexpr string_view Prefixes[] = {"-std=", "-O", "-march=", "-fvisibility"};
-  constexpr string_view Whole[] = {"-g", "-fPIC", "-fpic", "-pthread", "-S", "-fsyntax-only"};
+  constexpr string_view Prefixes[] = {"-std=", "-O", "-march=", "-fvisibility", "-ggdb", "-gdwarf"};
+  constexpr string_view Whole[] = {"-g",    "-g0",   "-g1",      "-g2", "-g3",
+                                   "-fPIC", "-fpic", "-pthread", "-S",  "-fsyntax-only"};
   std::ostringstream List;
   List << "-std=gnu++17 -isystem " << std::quoted(Headers);
   bool IsValue = false;
   for (const string_view Flag : Given) {
+    if (Flag == "-Xclang" || Flag == "-include-pch")
+      continue;
     const auto Starts = [&](string_view Prefix) { return Flag.starts_with(Prefix); };
     if (IsValue || std::ranges::any_of(WithValue, Starts) ||
         std::ranges::any_of(Prefixes, Starts) || std::ranges::count(Whole, Flag))
@@ -57,17 +60,19 @@ std::string sharedFlags(const std::vector<string_view> &Given, const std::string
   return List.str();
 }
 
+/// Whether a header and its precompiled form are named, and no source or object is.
 bool precompilesHeader(const std::vector<string_view> &Given) {
-  string_view Previous;
-  for (const string_view Word : Given) {
-    const bool IsInput = !Word.starts_with('-') && !Previous.starts_with("-i") &&
-                         !Previous.starts_with("-X") && !Previous.starts_with("-M");
-    if (Word.ends_with("c++-header") ||
-        (IsInput && (Word.ends_with(".hpp") || Word.ends_with(".h"))))
-      return true;
-    Previous = Word;
-  }
-  return false;
+  const auto Names = [&](std::initializer_list<string_view> Endings) {
+    return std::ranges::any_of(Given, [&](string_view Word) {
+      return !Word.starts_with('-') && std::ranges::any_of(Endings, [&](string_view Ending) {
+        return Word.ends_with(Ending);
+      });
+    });
+  };
+  return std::ranges::any_of(Given,
+                             [](string_view Word) { return Word.ends_with("c++-header"); }) ||
+         (Names({".h", ".hh", ".hpp", ".hxx"}) && Names({".pch", ".gch"}) &&
+          !Names({".c", ".C", ".cc", ".cpp", ".cxx", ".o", ".a"}));
 }
 
 class Translator {

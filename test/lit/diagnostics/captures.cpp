@@ -27,8 +27,15 @@ struct holder {
   void operator()() const {}
 };
 
+struct vouched {
+  std::shared_ptr<int> unused;
+  void operator()() const {}
+};
+template <> struct sycl::is_device_copyable<vouched> : std::true_type {};
+
 void allowed(sycl::queue &queue, declared one, bundle both, std::tuple<int, float> pair) {
   queue.single_task([one, both, pair] { (void)one, (void)both, (void)pair; });
+  queue.single_task(vouched());
 }
 
 void rejected(sycl::queue &queue, int *out, std::vector<int> values, wide big, void (*call)()) {
@@ -43,6 +50,9 @@ void rejected(sycl::queue &queue, int *out, std::vector<int> values, wide big, v
 
   const auto inner = [&] { *out = 2; }; // expected-error {{cannot capture 'out' by reference}}
   queue.single_task([=] { inner(); });  // expected-note {{in this kernel}}
+  // expected-error@+1 {{cannot capture 'out' by reference}}
+  const std::array wrapped{[&] { *out = 3; }};
+  queue.single_task([=] { wrapped[0](); }); // expected-note {{in this kernel}}
   queue.single_task(holder());
 }
 

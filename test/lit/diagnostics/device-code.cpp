@@ -1,6 +1,6 @@
 // What device code may not do. Each error comes once, at the user's line, with the calls that lead
 // there.
-// RUN: falx++ -fsyntax-only -Xclang -verify %s
+// RUN: falx++ -fsyntax-only -Xclang -verify -std=c++20 %s
 #include <sycl/sycl.hpp>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <vector>
 
 int counter;
+int counters[3];
 const int late = std::rand();
 constexpr int table[] = {1, 2, 3};
 
@@ -59,6 +60,11 @@ void rejected(sycl::queue &queue, int *out, shape *any, wide *big) {
     long double sum = *out; // expected-error {{devices have no 'long double'; use 'double'}}
   });
 
+  queue.single_task([=] {
+    for (const int each : counters) // expected-error {{cannot use 'counters'}}
+      *out += each;
+  });
+
   // Inside a library, the error is at the user's call.
   // expected-note@*:* 2 {{that happens here, in}}
   // expected-error@+1 {{recursively}}
@@ -69,11 +75,16 @@ void rejected(sycl::queue &queue, int *out, shape *any, wide *big) {
 
 constexpr int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
 
+constexpr float operator""_real(long double value) { return value; }
+
 void allowed(sycl::queue &queue, int *out, square *known) {
   queue.single_task([=] {
     constexpr int folded = factorial(4);
     *out = folded + table[*out] + known->area() + int(2.0L * 3) + sizeof(counter);
     new (out) int(std::optional<int>(1).value());
+    *out = std::is_constant_evaluated() ? factorial(*out) : int(0.5_real);
+    if (std::is_constant_evaluated())
+      *out = factorial(*out);
     if constexpr (sizeof(int) == 1)
       throw 1;
   });

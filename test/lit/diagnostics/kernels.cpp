@@ -3,10 +3,14 @@
 // RUN: falx++ -fsyntax-only -Xclang -verify=undefined -DUNDEFINED %s
 // RUN: falx++ -fsyntax-only -Xclang -verify=layout -DLAYOUT %s
 // RUN: falx++ -fsyntax-only -Xclang -verify=both -DBOTH %s
+// RUN: falx++ -fsyntax-only -Xclang -verify=device -DDEVICE %s
 // RUN: not clang++ -c -isystem %falx_build/include %s -o /dev/null 2>&1 | FileCheck %s
 // CHECK: kernels need the Falx plugin; compile this file with falx++
 #include <sycl/sycl.hpp>
 
+// undefined-error@+1 {{a kernel uses 'changing' through a constant pointer, but it is not const}}
+int changing[2];
+constexpr int *first_changing = changing;
 int elsewhere(int);
 extern const int far_table[];
 
@@ -29,6 +33,7 @@ void submit(sycl::queue &queue, int *out, int a, int b, settings given) {
 #endif
 
 #ifdef UNDEFINED
+  queue.single_task([=] { *out = first_changing[a]; });
   // undefined-error@+1 {{cannot call 'elsewhere(int)', which is not defined in this file; define it in a header, or declare and define it with SYCL_EXTERNAL}}
   queue.single_task([=] { *out = elsewhere(1); });
   // undefined-error@+1 {{cannot use 'far_table', whose value is not in this file}}
@@ -57,6 +62,11 @@ void submit(sycl::queue &queue, int *out, int a, int b, settings given) {
 #ifndef __SYCL_DEVICE_ONLY__
   queue.single_task([=] { *out = 3; }); // layout-error {{the device pass did not see this kernel}}
 #endif
+#endif
+
+#ifdef DEVICE
+  // device-error-re@+1 {{failed{{.*}}(in the device pass; put code for the host alone under #ifndef}}
+  static_assert(sizeof(long double) == 16); // device-note {{evaluates to}}
 #endif
 
 #ifdef BOTH

@@ -4,6 +4,11 @@
 
 #define TWICE(statement) statement statement
 #define SAME(statement) statement
+#ifdef __SYCL_DEVICE_ONLY__
+#define LAMBDA [=]
+#else
+#define LAMBDA [=]
+#endif
 
 template <int... Digits> void append_each(sycl::queue &queue, int *out) {
   (queue.single_task([=] { *out = *out * 10 + Digits; }), ...);
@@ -24,7 +29,7 @@ int main() {
   [] {}();
   (void)[](sycl::handler &){};
 #endif
-  queue.single_task([=] { *out = 1; }).wait();
+  queue.single_task(LAMBDA { *out = 1; }).wait();
   EXPECT(*out == 1);
   queue.submit([&](sycl::handler &cgh) { cgh.single_task([=] { *out = 2; }); }).wait();
   EXPECT(*out == 2);
