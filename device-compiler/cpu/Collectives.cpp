@@ -1,4 +1,4 @@
-// Collectives among gangs. The gangs of a team run one after another in the order of their ids, so
+// Collectives among gangs. The gangs of a team run one after another, so
 // a collective is an update of a shared slot and then a barrier.
 #include "device-compiler/cpu/Calls.h"
 #include "device-compiler/cpu/Steps.h"
@@ -75,6 +75,7 @@ private:
   }
 
   Value *scan(CallInst &Call) {
+    G.Ordered = true;
     const Operation Op = Operation::of(Call);
     const bool Inclusive = constantArgument<Collective>(Call, 1) == Collective::InclusiveScan;
     Value *V = Call.getArgOperand(3);

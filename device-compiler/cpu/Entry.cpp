@@ -210,12 +210,39 @@ private:
       runRounds(G);
   }
 
+  /// Calls Run with the linear id of each gang from From to To, having set its local ids.
+  void forEachGang(const Gang &G, Value *From, Value *To, function_ref<void(Value *)> Run) {
+    const bool WholeRows = G.Width > 1 && !G.Partial && !G.SubGroupBarriers;
+    if (Traits.Dimensions > 1 && G.hasBarriers() && WholeRows && !G.Ordered)
+      return forEachGangByColumns(G, Run);
+    BranchInst *BackEdge = B.count(From, To, G.Width, [&](Value *Linear) {
+      copy(Grid.localIds(Linear), &Arguments[param::Local]);
+      Run(Linear);
+    });
+    if (G.Width > 1)
+      keepRolled(BackEdge);
+  }
+
+  /// The vectors that depend on the column alone, such as a tile's rows, then stay in registers.
+  void forEachGangByColumns(const Gang &G, function_ref<void(Value *)> Run) {
+    const auto Along = [&](unsigned Axis, function_ref<void(Value *)> Inner) {
+      keepRolled(B.count(B.getInt32(0), Grid.groupSize(Axis), Axis ? 1 : G.Width, [&](Value *Id) {
+        Inner(Arguments[param::Local + Axis] = Id);
+      }));
+    };
+    const auto Place = [&](Value *Outer, unsigned Axis, Value *Id) {
+      return B.CreateNUWAdd(B.CreateNUWMul(Outer, Grid.groupSize(Axis)), Id);
+    };
+    Along(0, [&](Value *X) {
+      Along(2, [&](Value *Z) { Along(1, [&](Value *Y) { Run(Place(Place(Z, 1, Y), 0, X)); }); });
+    });
+  }
+
   /// Runs the gangs that wait at Resume. Returns the earliest place at which any waits afterwards.
   Value *runGangs(const Gang &G, Value *Resume, Value *From, Value *To) {
     AllocaInst *Earliest = B.variable(B.getInt32(Finished));
-    BranchInst *BackEdge = B.count(From, To, G.Width, [&](Value *Linear) {
+    forEachGang(G, From, To, [&](Value *Linear) {
       Value *Index = wide(B.CreateLShr(Linear, Log2_32(G.Width), "", /*isExact=*/true));
-      copy(Grid.localIds(Linear), &Arguments[param::Local]);
       Arguments[param::Linear] = Linear;
       Arguments[param::ActiveLanes] = B.umin(B.CreateSub(Items, Linear), B.getInt32(G.Width));
       Arguments[param::Resume] = Resume;
@@ -231,8 +258,6 @@ private:
           [&] { B.CreateStore(call(G), State); }, nullptr, /*Likely=*/true);
       B.set(Earliest, B.umin(B.get(Earliest), B.CreateLoad(B.getInt32Ty(), State)));
     });
-    if (G.Width > 1)
-      keepRolled(BackEdge);
     return B.get(Earliest);
   }
 

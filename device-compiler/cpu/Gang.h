@@ -67,6 +67,8 @@ struct Gang {
   unsigned SubGroupBarriers = 0;
   /// Whether all gangs of a work-group are known to stop at the same places.
   bool Convergent = false;
+  /// A scan passes its total from each gang to the next, so they must run in the order of ids.
+  bool Ordered = false;
 
   llvm::Argument *get(unsigned Parameter) const { return Body->getArg(Parameter); }
   bool hasBarriers() const { return Stops.size() > 1; }
