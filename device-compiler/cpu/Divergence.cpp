@@ -17,6 +17,12 @@ bool isReducible(Function &F) {
   return !containsIrreducibleCFG<BasicBlock *>(Order, LoopInfo(Dominators));
 }
 
+bool hasLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return !BackEdges.empty();
+}
+
 Divergence::Divergence(Function &F, ArrayRef<Shape> Parameters, unsigned Width, Among Level)
     : Width(Width), Level(Level), Dominators(F), Loops(Dominators), Blocks(F.getMaxBlockNumber()) {
   buildTree(F);
@@ -103,9 +109,7 @@ Shape Divergence::computePhi(const PHINode &Phi) const {
   for (const Value *Input : Phi.incoming_values())
     if (!isa<UndefValue>(Input) && (!isa<Instruction>(Input) || Shapes.contains(Input)))
       Result = Result.value_or(shape(Input)).merge(shape(Input));
-  if (!Result)
-    return Shape::uniform();
-  return Result->Guarded ? Shape::varying() : *Result;
+  return Result.value_or(Shape::uniform());
 }
 
 // Follows the lanes forward until one block holds them all. Each block that they wait at is
@@ -152,6 +156,45 @@ void Divergence::part(BasicBlock &Branch) {
     for (BasicBlock *Next : successors(Block))
       Follow(Block, Next, Label);
   }
+}
+
+/// A guarded phi carries all its lanes round the loop, in case the guard fails. So an index that
+/// starts from a guarded value and goes up in uniform steps becomes that value plus a counter.
+static bool separateCounters(const Divergence &Flow) {
+  SmallVector<std::tuple<const Loop *, PHINode *, Instruction *>> Found;
+  for (const Loop *L : Flow.loops().getLoopsInPreorder())
+    for (PHINode &Phi : L->getHeader()->phis()) {
+      auto *Next = dyn_cast<Instruction>(Phi.getIncomingValueForBlock(L->getLoopLatch()));
+      const auto *Address = dyn_cast_or_null<GetElementPtrInst>(Next);
+      const bool Adds = Address ? Address->getSourceElementType()->isIntegerTy(8)
+                                : Next && Next->getOpcode() == Instruction::Add;
+      if (Adds && Next->getNumOperands() == 2 && is_contained(Next->operands(), &Phi) &&
+          Flow.shape(Next->getOperand(Next->getOperand(0) == &Phi)).isUniform() &&
+          Flow.shape(Phi.getIncomingValueForBlock(L->getLoopPreheader())).Guarded)
+        Found.emplace_back(L, &Phi, Next);
+    }
+  for (auto [L, Phi, Next] : Found) {
+    Value *Step = Next->getOperand(Next->getOperand(0) == Phi);
+    Value *From = Phi->getIncomingValueForBlock(L->getLoopPreheader());
+    Builder B(Phi);
+    PHINode *Counter = B.CreatePHI(Step->getType(), 2);
+    Counter->addIncoming(Constant::getNullValue(Step->getType()), L->getLoopPreheader());
+    B.SetInsertPoint(Next);
+    Counter->addIncoming(B.CreateAdd(Counter, Step), L->getLoopLatch());
+    B.SetInsertPoint(L->getHeader()->getFirstInsertionPt());
+    Phi->replaceAllUsesWith(From->getType()->isPointerTy() ? B.CreatePtrAdd(From, Counter)
+                                                           : B.CreateAdd(From, Counter));
+    Phi->eraseFromParent();
+  }
+  return !Found.empty();
+}
+
+std::unique_ptr<Divergence> compareLanes(Function &F, ArrayRef<Shape> Parameters, unsigned Width) {
+  std::unique_ptr<Divergence> Flow;
+  do
+    Flow = std::make_unique<Divergence>(F, Parameters, Width, Divergence::Among::Lanes);
+  while (separateCounters(*Flow));
+  return Flow;
 }
 
 } // namespace falx::compiler::cpu

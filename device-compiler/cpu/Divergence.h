@@ -12,6 +12,8 @@ namespace falx::compiler::cpu {
 /// Whether every cycle of F is a loop with one entry.
 bool isReducible(llvm::Function &F);
 
+bool hasLoops(const llvm::Function &F);
+
 /// The function must be reducible, with simplified loops in LCSSA form.
 ///
 /// Blocks form a tree. It is the dominator tree, except that a block outside a loop is never the
@@ -74,5 +76,9 @@ private:
   std::vector<llvm::BasicBlock *> Order;
   llvm::DenseMap<const llvm::Value *, Shape> Shapes;
 };
+
+/// The divergence among a gang's lanes. It first rewrites loop indices so that more are affine.
+std::unique_ptr<Divergence> compareLanes(llvm::Function &F, llvm::ArrayRef<Shape> Parameters,
+                                         unsigned Width);
 
 } // namespace falx::compiler::cpu

@@ -149,7 +149,7 @@ private:
       runItems(Full, From, To);
       return;
     }
-    const uint64_t Low = Full.Width - 1;
+    const uint64_t Low = Full.Width - 1, EdgeLow = Rest.Partial ? Rest.Width - 1 : Low;
     AllocaInst *Position = B.variable(From);
     Value *Last = B.CreateAnd(To, ~Low);
     keepRolled(B.repeat([&] {
@@ -160,7 +160,7 @@ private:
         B.set(Position, Last);
       };
       const auto Edge = [&] {
-        Value *Stop = B.umin(To, B.CreateAdd(B.CreateOr(X, Low), B.getInt64(1)));
+        Value *Stop = B.umin(To, B.CreateAdd(B.CreateOr(X, EdgeLow), B.getInt64(1)));
         Arguments[param::ActiveLanes] = B.CreateTrunc(B.CreateSub(Stop, X), B.getInt32Ty());
         keepRolled(runItems(Rest, X, Rest.Partial ? B.CreateAdd(X, B.getInt64(1)) : Stop));
         B.set(Position, Stop);
@@ -204,17 +204,24 @@ private:
       Value *Gangs = B.CreateLShr(roundUp(Items, G.Width), Log2_32(G.Width));
       B.CreateMemSet(States, B.getInt8(Start), B.CreateShl(Gangs, 2), Align(16));
     }
-    if (Optimise && !G.SubGroupBarriers)
-      runRegions(G);
-    else
+    if (isInRounds(G))
       runRounds(G);
+    else
+      runRegions(G);
+  }
+
+  bool isInRounds(const Gang &G) const {
+    return G.hasBarriers() && (!Optimise || G.SubGroupBarriers);
   }
 
   /// Calls Run with the linear id of each gang from From to To, having set its local ids.
   void forEachGang(const Gang &G, Value *From, Value *To, function_ref<void(Value *)> Run) {
-    const bool WholeRows = G.Width > 1 && !G.Partial && !G.SubGroupBarriers;
-    if (Traits.Dimensions > 1 && G.hasBarriers() && WholeRows && !G.Ordered)
-      return forEachGangByColumns(G, Run);
+    if (Traits.Dimensions > 1 && !G.Partial && !isInRounds(G)) {
+      // Going down the columns keeps in registers what depends on the column alone, as a tile does.
+      if (G.Width > 1 && G.hasBarriers() && !G.Ordered)
+        return nestLoops(G, {0, 2, 1}, Run);
+      return nestLoops(G, {2, 1, 0}, Run);
+    }
     BranchInst *BackEdge = B.count(From, To, G.Width, [&](Value *Linear) {
       copy(Grid.localIds(Linear), &Arguments[param::Local]);
       Run(Linear);
@@ -223,19 +230,25 @@ private:
       keepRolled(BackEdge);
   }
 
-  /// The vectors that depend on the column alone, such as a tile's rows, then stay in registers.
-  void forEachGangByColumns(const Gang &G, function_ref<void(Value *)> Run) {
-    const auto Along = [&](unsigned Axis, function_ref<void(Value *)> Inner) {
-      keepRolled(B.count(B.getInt32(0), Grid.groupSize(Axis), Axis ? 1 : G.Width, [&](Value *Id) {
-        Inner(Arguments[param::Local + Axis] = Id);
-      }));
+  /// Visits the whole work-group, with a loop for each of Axes from the outermost in.
+  void nestLoops(const Gang &G, ArrayRef<unsigned> Axes, function_ref<void(Value *)> Run) {
+    if (Axes.empty()) {
+      Value *Linear = Arguments[param::Local + 2];
+      for (unsigned Axis : {1, 0})
+        Linear = B.CreateNUWAdd(B.CreateNUWMul(Linear, Grid.groupSize(Axis)),
+                                Arguments[param::Local + Axis]);
+      return Run(Linear);
+    }
+    const unsigned Axis = Axes.front();
+    const auto Inner = [&](Value *Id) {
+      Arguments[param::Local + Axis] = Id;
+      nestLoops(G, Axes.drop_front(), Run);
     };
-    const auto Place = [&](Value *Outer, unsigned Axis, Value *Id) {
-      return B.CreateNUWAdd(B.CreateNUWMul(Outer, Grid.groupSize(Axis)), Id);
-    };
-    Along(0, [&](Value *X) {
-      Along(2, [&](Value *Z) { Along(1, [&](Value *Y) { Run(Place(Place(Z, 1, Y), 0, X)); }); });
-    });
+    if (Axis >= Traits.Dimensions)
+      return Inner(B.getInt32(0));
+    BranchInst *BackEdge = B.count(B.getInt32(0), Grid.groupSize(Axis), Axis ? 1 : G.Width, Inner);
+    if (G.Width > 1)
+      keepRolled(BackEdge);
   }
 
   /// Runs the gangs that wait at Resume. Returns the earliest place at which any waits afterwards.

@@ -1,6 +1,8 @@
 // The form that a kernel takes inside the CPU compiler. docs/cpu.md gives the overview.
 #pragma once
 
+#include "device-compiler/cpu/Shape.h"
+
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Function.h"
 
@@ -72,6 +74,8 @@ struct Gang {
 
   llvm::Argument *get(unsigned Parameter) const { return Body->getArg(Parameter); }
   bool hasBarriers() const { return Stops.size() > 1; }
+
+  std::vector<Shape> parameterShapes() const;
 
   /// Returns the new slot's offset.
   uint64_t share(Team Scope, llvm::Type *Ty, llvm::Constant *Reset = nullptr);

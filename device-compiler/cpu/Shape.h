@@ -34,6 +34,9 @@ struct Shape {
   Shape merge(const Shape &Other) const;
 };
 
+/// Up to this many elements apart, loading everything and picking from it beats a gather.
+inline constexpr int64_t MaxInterleave = 4;
+
 /// The shape of an instruction's result, and what the instruction adds to its operands' guards.
 struct ShapeRule {
   enum Test {

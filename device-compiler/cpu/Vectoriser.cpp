@@ -222,8 +222,7 @@ private:
   /// edge to it that runs is the one that is taken.
   void emitEdge(BasicBlock *From, BasicBlock *To, Mask Those) {
     for (PHINode &Phi : To->phis()) {
-      Value *Input = Phi.getIncomingValueForBlock(From);
-      Value *Kept = Flow.shape(&Phi).isExact() ? Lanes.first(Input) : Lanes.vector(Input);
+      Value *Kept = Lanes.toKeep(Phi, Phi.getIncomingValueForBlock(From));
       if (Flow.isJoin(To))
         Kept = Lanes.blend(Those, Kept, B.get(variableOf(Phi)));
       B.set(variableOf(Phi), Kept);
@@ -291,54 +290,11 @@ private:
   DenseMap<const Loop *, BasicBlock *> Heads;
 };
 
-std::vector<Shape> parameterShapes(const Gang &G) {
-  const unsigned ZeroBits = Log2_32(G.Width);
-  std::vector<Shape> Shapes(param::Count, Shape::uniform());
-  Shapes[param::Lane] = {true, 1, 64};
-  Shapes[param::Linear] = Shapes[param::Local] = {true, 1, ZeroBits};
-  Shapes[param::Origin] = Shape::uniform(G.Partial ? 0 : ZeroBits);
-  return Shapes;
-}
-
-/// A phi cannot have a guard. So an index that starts from a guarded value and goes up in uniform
-/// steps becomes that value plus a uniform counter.
-bool separateCounters(const Divergence &Flow) {
-  SmallVector<std::tuple<const Loop *, PHINode *, Instruction *>> Found;
-  for (const Loop *L : Flow.loops().getLoopsInPreorder())
-    for (PHINode &Phi : L->getHeader()->phis()) {
-      auto *Next = dyn_cast<Instruction>(Phi.getIncomingValueForBlock(L->getLoopLatch()));
-      const auto *Address = dyn_cast_or_null<GetElementPtrInst>(Next);
-      const bool Adds = Address ? Address->getSourceElementType()->isIntegerTy(8)
-                                : Next && Next->getOpcode() == Instruction::Add;
-      if (Adds && Next->getNumOperands() == 2 && is_contained(Next->operands(), &Phi) &&
-          Flow.shape(Next->getOperand(Next->getOperand(0) == &Phi)).isUniform() &&
-          Flow.shape(Phi.getIncomingValueForBlock(L->getLoopPreheader())).Guarded)
-        Found.emplace_back(L, &Phi, Next);
-    }
-  for (auto [L, Phi, Next] : Found) {
-    Value *Step = Next->getOperand(Next->getOperand(0) == Phi);
-    Value *From = Phi->getIncomingValueForBlock(L->getLoopPreheader());
-    Builder B(Phi);
-    PHINode *Counter = B.CreatePHI(Step->getType(), 2);
-    Counter->addIncoming(Constant::getNullValue(Step->getType()), L->getLoopPreheader());
-    B.SetInsertPoint(Next);
-    Counter->addIncoming(B.CreateAdd(Counter, Step), L->getLoopLatch());
-    B.SetInsertPoint(L->getHeader()->getFirstInsertionPt());
-    Phi->replaceAllUsesWith(From->getType()->isPointerTy() ? B.CreatePtrAdd(From, Counter)
-                                                           : B.CreateAdd(From, Counter));
-    Phi->eraseFromParent();
-  }
-  return !Found.empty();
-}
-
 } // namespace
 
 void vectorise(Gang &G, Isa Level) {
   Function &Item = *G.Body;
-  std::optional<Divergence> Flow;
-  do
-    Flow.emplace(Item, parameterShapes(G), G.Width, Divergence::Among::Lanes);
-  while (separateCounters(*Flow));
+  std::unique_ptr<Divergence> Flow = compareLanes(Item, G.parameterShapes(), G.Width);
 
   G.Body = Function::Create(Item.getFunctionType(), Item.getLinkage(), "", Item.getParent());
   G.Body->copyAttributesFrom(&Item);

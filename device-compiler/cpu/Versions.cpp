@@ -2,10 +2,9 @@
 
 #include "device-compiler/Passes.h"
 #include "device-compiler/cpu/Calls.h"
-#include "device-compiler/cpu/Divergence.h"
+#include "device-compiler/cpu/Costs.h"
 #include "device-compiler/cpu/Math.h"
 
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -29,12 +28,6 @@ constexpr StringLiteral PrepareLoops = "loop-simplify,lcssa";
 constexpr StringLiteral SimplifyGang =
     "sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
-bool hasLoops(const Function &F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  return !BackEdges.empty();
-}
-
 bool hasBarriers(const Function &F) {
   return any_of(instructions(F), [](const Instruction &I) { return teamOf(I).has_value(); });
 }
@@ -46,37 +39,42 @@ Gang version(unsigned Width, bool Partial = false) {
   return G;
 }
 
-/// Two registers of the commonest type hide latency. More than that spill in loops.
-unsigned preferredWidth(const Function &Body, Isa Level) {
-  int Doubles = 0;
-  for (const Instruction &I : instructions(Body))
-    Doubles += I.getType()->isDoubleTy() - I.getType()->isFloatTy();
-  return Doubles > 0 && Level < Isa::Avx512 && hasLoops(Body) ? 8 : 16;
-}
-
-std::vector<Gang> planRange(const Function &Body, Isa Level) {
+std::vector<Gang> planRange(Function &Body, Isa Level) {
   const unsigned Width = preferredWidth(Body, Level);
+  const auto Flow = compareLanes(Body, version(Width).parameterShapes(), Width);
+  if (!vectorsPay(*Flow, Level))
+    return {version(1)};
+  const Gang Full = version(wantsDoubleWidth(*Flow, Level) ? 2 * Width : Width);
   // Scalar code serves for the ends of a row if an item is quick. It would round maths otherwise.
   if (hasLoops(Body) || any_of(instructions(Body), hasVectorMath))
-    return {version(Width), version(Width, /*Partial=*/true)};
-  return {version(Width), version(1)};
+    return {Full, version(Width, /*Partial=*/true)};
+  return {Full, version(1)};
 }
 
-std::vector<Gang> planNdRange(const Kernel &K, const Function &Body, Isa Level) {
+std::vector<Gang> planNdRange(const Kernel &K, Function &Body, Isa Level) {
   const bool Tied =
       any_of(instructions(Body), [](const Instruction &I) { return teamOf(I) == Team::SubGroup; });
   const unsigned Width = Tied ? K.Facts.SubGroupSize : preferredWidth(Body, Level);
+  const auto Pays = [&](bool SpansRows) {
+    std::vector<Shape> Shapes = version(Width).parameterShapes();
+    if (SpansRows)
+      std::fill_n(&Shapes[param::Local], K.Traits.Dimensions, Shape::varying());
+    return Tied || vectorsPay(*compareLanes(Body, Shapes, Width), Level);
+  };
+  if (K.Traits.GroupSize == std::array{1U, 1U, 1U} || !Pays(/*SpansRows=*/false))
+    return {version(1)};
+  const bool IsFlat = K.Traits.Dimensions == 1;
+  const Gang Rest =
+      IsFlat || Pays(/*SpansRows=*/true) ? version(Width, /*Partial=*/true) : version(1);
   constexpr unsigned Narrow = 8;
   if (const unsigned Row = K.Traits.GroupSize[0]) {
-    if (K.Traits.GroupSize == std::array{1U, 1U, 1U})
-      return {version(1)};
     if (!Tied && Row % Width == Narrow)
       return {version(Narrow)};
-    return {version(Width, /*Partial=*/Row % Width != 0)};
+    return {Row % Width == 0 ? version(Width) : Rest};
   }
-  if (!Tied && K.Traits.Dimensions > 1 && Width > Narrow)
-    return {version(Width), version(Narrow), version(Width, /*Partial=*/true)};
-  return {version(Width), version(Width, /*Partial=*/true)};
+  if (!Tied && !IsFlat && Width > Narrow)
+    return {version(Width), version(Narrow), Rest};
+  return {version(Width), Rest};
 }
 
 bool canVectorise(Function &Body) {
@@ -143,9 +141,11 @@ std::vector<Gang> makeVersions(const Kernel &K, const Item &One, TargetMachine &
     runPasses(Body, SimplifyItem, Machine);
     if (hasLoops(Body))
       runPasses(Body, SimplifyLoops, Machine);
-    if (canVectorise(Body))
+    if (canVectorise(Body)) {
+      runPasses(Body, PrepareLoops, Machine);
       Versions =
           K.Traits.Kind == FALX_KERNEL_RANGE ? planRange(Body, Level) : planNdRange(K, Body, Level);
+    }
     if (Versions[0].Width > 1)
       runPasses(Body, PrepareItem, Machine);
   }

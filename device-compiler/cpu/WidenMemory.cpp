@@ -8,9 +8,6 @@ using namespace llvm;
 namespace falx::compiler::cpu {
 namespace {
 
-/// Up to this many elements apart, loading everything and picking from it beats a gather.
-constexpr int64_t MaxInterleave = 4;
-
 /// The distance between lanes in elements, if the address is affine and that is a whole number.
 std::optional<int64_t> stepOf(Shape Address, const Instruction &Access) {
   const int64_t Size = Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));

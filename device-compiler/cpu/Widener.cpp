@@ -100,11 +100,23 @@ Constant *Widener::steps(Type *Ty, int64_t Stride) const {
 }
 
 Type *Widener::keptType(const Value &V) const {
+  if (Flow.shape(&V).Guarded)
+    return StructType::get(V.getType(), B.getInt1Ty(), wide(V.getType()));
   return Flow.shape(&V).isExact() ? V.getType() : wide(V.getType());
 }
 
+Value *Widener::toKeep(const PHINode &Phi, Value *Input) {
+  if (!Flow.shape(&Phi).Guarded)
+    return Flow.shape(&Phi).isExact() ? first(Input) : vector(Input);
+  Value *Parts[] = {first(Input), guard(Input), vector(Input)};
+  return fromParts(B, keptType(Phi), [&](unsigned Part) { return Parts[Part]; });
+}
+
 void Widener::keep(const Value &V, Value *Kept) {
-  Values[&V] = Flow.shape(&V).isExact() ? Forms{Kept} : Forms{nullptr, nullptr, Kept};
+  if (Flow.shape(&V).Guarded)
+    Values[&V] = {getPart(B, Kept, 0), getPart(B, Kept, 1), getPart(B, Kept, 2)};
+  else
+    Values[&V] = Flow.shape(&V).isExact() ? Forms{Kept} : Forms{nullptr, nullptr, Kept};
 }
 
 Value *Widener::first(Value *V) const {
@@ -141,7 +153,9 @@ Value *Widener::lane(Value *V, Value *Index, int &Budget) {
   const Shape Of = Flow.shape(V);
   if (Of.isExact())
     return Of.Stride ? advance(first(V), B.CreateMul(Index, B.getInt64(Of.Stride))) : first(V);
-  if ((Of.Guarded || isa<GetElementPtrInst, ZExtInst, SExtInst>(V)) && --Budget >= 0)
+  const bool IsCheap =
+      Of.Guarded ? !isa<PHINode>(V) : isa<GetElementPtrInst, ZExtInst, SExtInst>(V);
+  if (IsCheap && --Budget >= 0)
     return copy(cast<Instruction>(*V),
                 [&](Value *Operand) { return lane(Operand, Index, Budget); });
   return extract(V->getType(), vector(V), Index);

@@ -27,8 +27,11 @@ public:
   /// For anything but a phi or a terminator.
   void emit(llvm::Instruction &I, Mask Active);
 
-  /// The form in which a value is kept: its first lane if its shape is exact, or else all lanes.
+  /// The form in which a value is kept: its first lane if its shape is exact, all lanes if it is
+  /// varying, and both with the guard if it is guarded.
   llvm::Type *keptType(const llvm::Value &V) const;
+  /// Input, in the form in which Phi is kept.
+  llvm::Value *toKeep(const llvm::PHINode &Phi, llvm::Value *Input);
   void keep(const llvm::Value &V, llvm::Value *Kept);
 
   llvm::Value *first(llvm::Value *V) const;
