@@ -52,7 +52,7 @@ Cost costOf(const Instruction &I, const Divergence &Flow, Isa Level) {
     return accessCost(I, Flow, Level);
   if (teamOf(I))
     return {20 * Simple, 1};
-  if (hasVectorMath(I))
+  if (hasVectorMath(I) || I.getOpcode() == Instruction::FRem)
     return {20, 30 * Share};
   if (I.mayReadOrWriteMemory() || (isa<CallInst>(I) && !isa<IntrinsicInst>(I)))
     return {0, LaneAccess};

@@ -1,11 +1,13 @@
 // The CPU target: kernel IR in, an x86-64 shared object out. docs/cpu.md describes it.
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Linking.h"
 #include "device-compiler/Passes.h"
 #include "device-compiler/Retarget.h"
 #include "device-compiler/SharedObject.h"
 #include "device-compiler/cpu/Checks.h"
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/Versions.h"
+#include "device-compiler/library/Embedded.h"
 #include "format/Launch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -72,6 +74,16 @@ void setAttributes(Function &F, StringRef Processor, Isa Level) {
   F.setDoesNotThrow();
 }
 
+bool isOptimised(const Unit &Work) { return Work.Choices.OptLevel > 0 && !Work.Choices.Checked; }
+
+Error inlineLibrary(Module &M) {
+  if (Error Problem = linkLibrary(M, library::Cpu))
+    return Problem;
+  if (any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
+    flatten(M);
+  return Error::success();
+}
+
 /// Code built for a GPU takes every function to be in its own image, but libm's are not.
 void expectImports(Module &M) {
   for (Function &F : M)
@@ -91,7 +103,7 @@ Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Lev
   Expected<Item> One = makeBody(K);
   if (!One)
     return One.takeError();
-  const bool Optimise = Work.Choices.OptLevel > 0 && !Work.Choices.Checked;
+  const bool Optimise = isOptimised(Work);
   const std::vector<Gang> Versions = makeVersions(K, *One, Machine, Level, Optimise);
   for (const Gang &G : Versions) {
     const uint64_t Bytes = divideCeil(G.FrameBytes, G.Width);
@@ -120,6 +132,9 @@ public:
     auto Machine = makeTargetMachine(format::CpuTriple, LevelName, "", Work.Choices.OptLevel);
     if (!Machine)
       return Machine.takeError();
+    if (isOptimised(Work))
+      if (Error Problem = inlineLibrary(Work.M))
+        return Problem;
     retarget(Work, **Machine, [](unsigned) { return 0U; });
     if (Work.Choices.Checked)
       addChecks(Work);

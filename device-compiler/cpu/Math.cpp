@@ -189,6 +189,8 @@ void normaliseMath(Function &F) {
     B.SetInsertPoint(Call);
     if (builtinName(*Call) == "native_f32") {
       replaceCall(*Call, lowerNative(B, *Call));
+    } else if (functionName(*Call) == "fmod") {
+      replaceCall(*Call, B.CreateFRem(Call->getArgOperand(0), Call->getArgOperand(1)));
     } else if (const Intrinsic::ID Id = intrinsicFor(functionName(*Call))) {
       replaceCall(*Call,
                   B.CreateIntrinsic(Id, Call->getType(), SmallVector<Value *>(Call->args()), Call));
@@ -218,6 +220,24 @@ Value *emitVectorMath(Builder &B, const CallInst &Call, ArrayRef<Value *> Argume
   if (Level < Isa::Avx2 || !Call.getType()->isFloatTy())
     return exactRsqrt(B, Tame[0]);
   return refinedRsqrt(B, B.CreateFreeze(Tame[0]), Level);
+}
+
+// While the quotient is small its whole part is right or one too large, and the rest is exact.
+Value *emitRemainder(Builder &B, Value *X, Value *Y, Value *Mask) {
+  Type *Ty = X->getType();
+  const auto Number = [&](double N) { return ConstantFP::get(Ty, N); };
+  const auto Size = [&](Value *V) {
+    return B.CreateUnaryIntrinsic(Intrinsic::fabs, B.CreateSelect(Mask, V, Number(1)));
+  };
+  Value *Dividend = Size(X), *Divisor = Size(Y);
+  Value *Whole = B.CreateUnaryIntrinsic(Intrinsic::trunc, B.CreateFDiv(Dividend, Divisor));
+  Value *Rest = B.CreateFMA(B.CreateFNeg(Whole), Divisor, Dividend);
+  Rest = B.CreateSelect(B.CreateFCmpOLT(Rest, Number(0)), B.CreateFAdd(Rest, Divisor), Rest);
+  const double Small = Ty->getScalarType()->isFloatTy() ? 0x1p23 : 0x1p52;
+  Value *Holds = B.CreateAnd(B.CreateFCmpOLT(Whole, Number(Small)), B.CreateFCmpORD(Rest, Rest));
+  return B.either(
+      B.CreateAndReduce(B.CreateFreeze(Holds)), [&] { return B.CreateCopySign(Rest, X); },
+      [&] { return B.CreateFRem(X, Y); });
 }
 
 void lowerScalarMath(Function &F) {

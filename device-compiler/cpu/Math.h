@@ -16,6 +16,9 @@ bool hasVectorMath(const llvm::Instruction &I);
 llvm::Value *emitVectorMath(Builder &B, const llvm::CallInst &Call,
                             llvm::ArrayRef<llvm::Value *> Arguments, llvm::Value *Mask, Isa Level);
 
+/// fmod of vectors. It needs fused multiply-add.
+llvm::Value *emitRemainder(Builder &B, llvm::Value *X, llvm::Value *Y, llvm::Value *Mask);
+
 /// Lowers the mathematical builtins that the vectoriser has left.
 void lowerScalarMath(llvm::Function &F);
 

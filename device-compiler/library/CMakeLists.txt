@@ -33,8 +33,9 @@ function(falx_device_library name)
 endfunction()
 
 falx_device_library(common common)
-falx_device_library(amd gpu amd)
-falx_device_library(nvidia gpu nvidia)
+falx_device_library(cpu maths)
+falx_device_library(amd maths gpu amd)
+falx_device_library(nvidia maths gpu nvidia)
 
 # Both GPUs take their maths from libclc's NVPTX build, which is plain IR with no target intrinsics.
 # It has 5 MB of overloads, of which only these scalar ones are kept.
@@ -50,7 +51,7 @@ add_custom_command(
   DEPENDS ${FALX_LIBCLC}
   VERBATIM)
 
-set(bitcode common.bc amd.bc nvidia.bc libclc.bc)
+set(bitcode common.bc cpu.bc amd.bc nvidia.bc libclc.bc)
 list(TRANSFORM bitcode PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 add_library(falx-device-library OBJECT Embedded.cpp ${bitcode})
 set_source_files_properties(Embedded.cpp PROPERTIES OBJECT_DEPENDS "${bitcode}")

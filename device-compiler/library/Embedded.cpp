@@ -11,6 +11,10 @@ alignas(4) const unsigned char CommonBytes[] = {
 #embed "common.bc"
 };
 
+alignas(4) const unsigned char CpuBytes[] = {
+#embed "cpu.bc"
+};
+
 alignas(4) const unsigned char AmdBytes[] = {
 #embed "amd.bc"
 };
@@ -26,6 +30,7 @@ alignas(4) const unsigned char LibclcBytes[] = {
 } // namespace
 
 const std::string_view Common = view(CommonBytes);
+const std::string_view Cpu = view(CpuBytes);
 const std::string_view Amd = view(AmdBytes);
 const std::string_view Nvidia = view(NvidiaBytes);
 const std::string_view Libclc = view(LibclcBytes);

@@ -1,6 +1,6 @@
 // Float exponentials and logarithms, which LLVM provides for AMD but not for NVIDIA. libclc's use
 // tables and divisions, and take three times as long. docs/gpu.md has the measurements.
-#include "device-compiler/library/gpu/Polynomial.h"
+#include "device-compiler/library/maths/Polynomial.h"
 
 #include <sycl/detail/device_builtins.hpp>
 

@@ -32,6 +32,9 @@ void unusual_values(sycl::queue &queue) {
     int exponent;
     return std::frexp(i * 0.375, &exponent) + exponent + std::fmod(i * 7.5, 4);
   });
+  // Quotients that are whole, that round up to a whole number, and that are too large for one step.
+  expect_as_on_host(queue, [](int i) { return std::fmod((i - 70) * 0.1f, 0.1f); });
+  expect_as_on_host(queue, [](int i) { return std::fmod(std::ldexp(0.7, i - 40), -0.1); });
   expect_as_on_host(queue, [](int i) {
     using four = float __attribute__((vector_size(16)));
     four values = four{1, 2, 3, 4} * float(i);
@@ -62,6 +65,19 @@ void private_memory(sycl::queue &queue) {
     for (int k = 0; k < length; k += 1000)
       table[k] = i + k;
     return table[i * 1000];
+  });
+}
+
+// The index is consecutive in all gangs but the one in which it wraps round.
+void an_index_that_wraps_in_a_loop(sycl::queue &queue) {
+  int table[256];
+  for (int k = 0; k < 256; ++k)
+    table[k] = k * k;
+  expect_as_on_host(queue, [=](int i) {
+    int sum = 0;
+    for (int step = 0, at = i; step < table[7]; ++step, at = (at + 37) % 251)
+      sum += table[at] * step;
+    return sum;
   });
 }
 
@@ -115,6 +131,7 @@ int main() {
   sycl::queue queue;
   unusual_values(queue);
   private_memory(queue);
+  an_index_that_wraps_in_a_loop(queue);
   items_that_return_before_a_barrier(queue);
   sub_groups<1>(queue);
   sub_groups<4>(queue);

@@ -1,6 +1,7 @@
 // erff without branches. libclc's has five ranges, with divisions, which a wave runs one after
-// another. The polynomials are minimax fits for the relative error of the result.
-#include "device-compiler/library/gpu/Polynomial.h"
+// another, and libmvec's computes in double. The polynomials are minimax fits for the relative
+// error of the result.
+#include "device-compiler/library/maths/Polynomial.h"
 
 #include <sycl/detail/device_builtins.hpp>
 
