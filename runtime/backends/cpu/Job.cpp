@@ -14,6 +14,8 @@ namespace {
 constexpr std::uint64_t WorthSharing = 3 * Microsecond;
 constexpr std::uint64_t SmallestChunk = Microsecond / 2;
 constexpr std::uint64_t ChunksPerThread = 64;
+/// In a shorter share, a thread cannot touch more than its own cache holds.
+constexpr std::uint64_t WorthTurning = 25 * Microsecond;
 
 /// It has no destructor, because the destructors of globals run kernels after the main thread's
 /// own are gone. A pthread key frees it on other threads.
@@ -119,7 +121,11 @@ void Job::open(Stream &Of, std::uint64_t First) {
   }
   const std::uint64_t Units = Work->Units - First;
   ChunkUnits = roundUp(divideUp(Units, Count), grain(*Work, Threads));
-  Count = divideUp(Units, ChunkUnits);
+  Count = ChunkCount = divideUp(Units, ChunkUnits);
+  // Work-groups keep their order, since programs let one wait for those before it.
+  Backwards = Work->UnitsAreItems &&
+              expectedTicks(*Work) > static_cast<float>(WorthTurning * Threads) &&
+              !std::exchange(Of.WentBackwards, !Of.WentBackwards);
 
   const std::uint32_t Now = Epoch.load(std::memory_order_relaxed) % UINT32_MAX + 1;
   Wanted.store(std::min<std::uint64_t>({Busy, Count, Threads}), std::memory_order_relaxed);
@@ -129,12 +135,25 @@ void Job::open(Stream &Of, std::uint64_t First) {
   OpenFor.store(&Of, std::memory_order_relaxed);
   Epoch.store(Now, std::memory_order_release);
   // Once the last chunk is out, the job may finish and be opened again: store nothing after it.
-  const auto edge = [&](unsigned Thread) {
-    return std::uint16_t(divideUp(Count * Thread, Threads));
-  };
   for (unsigned Thread = 0; Thread < Threads; ++Thread)
-    if (edge(Thread) != edge(Thread + 1))
-      Shares[Thread].Left.store({Now, edge(Thread), edge(Thread + 1)}, std::memory_order_release);
+    if (const Chunks Own{Now, edge(Count, Thread), edge(Count, Thread + 1)}; Own.Begin != Own.End)
+      Shares[Thread].Left.store(Own, std::memory_order_release);
+}
+
+std::uint16_t Job::edge(std::uint64_t Count, unsigned Thread) const {
+  return divideUp(Count * Thread, Threads);
+}
+
+void Job::runChunks(unsigned OfThread, Chunks Taken) {
+  const auto run = [&](std::uint64_t Begin, std::uint64_t End) {
+    runUnits(*OpenFor.load(std::memory_order_relaxed), *Work, FirstUnit + Begin * ChunkUnits,
+             std::min(FirstUnit + End * ChunkUnits, Work->Units));
+  };
+  if (!Backwards)
+    return run(Taken.Begin, Taken.End);
+  const unsigned Mirror = edge(ChunkCount, OfThread) + edge(ChunkCount, OfThread + 1);
+  for (unsigned Chunk = Taken.Begin; Chunk < Taken.End; ++Chunk)
+    run(Mirror - Chunk - 1, Mirror - Chunk);
 }
 
 bool Job::take(Share &From, bool IsOwn, std::uint32_t OnlyEpoch, Chunks &Taken) {
@@ -171,9 +190,7 @@ Job::Outcome Job::join(unsigned Thread, const Point *Until) {
       if (Done == 0)
         Start = ticks();
       Done += Taken.End - Taken.Begin;
-      runUnits(*OpenFor.load(std::memory_order_relaxed), *Work,
-               FirstUnit + Taken.Begin * ChunkUnits,
-               std::min(FirstUnit + Taken.End * ChunkUnits, Work->Units));
+      runChunks(Index, Taken);
     }
     Index = Index + 1 == Threads ? 0 : Index + 1;
   }

@@ -17,6 +17,8 @@ std::uint64_t runAlone(Stream &Owner, Command &Work, unsigned Threads);
 
 /// A command cut into a share for each thread. A thread runs its own share from the front, so
 /// that consecutive kernels find their data in its cache, and then takes from the back of others.
+/// Every other long range kernel numbers the chunks of each share backwards, and so starts with
+/// the data that the one before used last.
 ///
 /// Nobody waits for a job: the thread that finishes it becomes the owner of its stream. A job is
 /// used again and never freed, so a late thread may look at it at any time.
@@ -55,6 +57,9 @@ private:
     std::atomic<Chunks> Left{};
   };
   bool take(Share &From, bool IsOwn, std::uint32_t OnlyEpoch, Chunks &Taken);
+  /// The first chunk of a thread's share.
+  std::uint16_t edge(std::uint64_t Count, unsigned Thread) const;
+  void runChunks(unsigned OfThread, Chunks Taken);
   bool admits(const Point &Until) const;
 
   const unsigned Threads;
@@ -67,7 +72,8 @@ private:
   /// The stream's count once this command is complete, or the maximum if it needs a large stack.
   std::atomic<std::uint64_t> Position = 0;
   Command *Work = nullptr;
-  std::uint64_t FirstUnit = 0, ChunkUnits = 0;
+  std::uint64_t FirstUnit = 0, ChunkUnits = 0, ChunkCount = 0;
+  bool Backwards = false;
 
   alignas(CacheLine) std::atomic<std::uint32_t> Unfinished = 0;
   std::atomic<std::uint64_t> BusyTicks = 0;

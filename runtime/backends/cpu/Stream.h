@@ -109,6 +109,9 @@ public:
   /// A command could not get its workspace, and no wait has reported that yet.
   std::atomic<bool> LackedMemory = false;
 
+  /// For the owner: whether the last long range kernel went through its chunks backwards.
+  bool WentBackwards = false;
+
 private:
   // The owner's.
   Segment *Reading = nullptr;
