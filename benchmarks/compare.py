@@ -12,6 +12,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import plot
+
 HERE = Path(__file__).resolve().parent
 
 # A GPU needs larger problems than the defaults, which suit a few CPU cores.
@@ -113,6 +115,15 @@ def print_table(figures: Figures, peers: list[str]) -> None:
             print(f"Geometric mean of {len(shared)} throughputs, Falx / {peer}: {mean:.2f}")
 
 
+def write_plot(figures: Figures, peers: list[str], file: Path) -> None:
+    ratios = {
+        name: row["Falx"] / max(row[peer] for peer in peers if peer in row)
+        for (name, unit), row in figures.items()
+        if unit not in TIME_UNITS and "Falx" in row and len(row) > 1
+    }
+    file.write_text(plot.draw(f"Falx's throughput over the best of {', '.join(peers)}", ratios))
+
+
 def main() -> None:
     build = HERE.parent / "build"
     parser = argparse.ArgumentParser(description=__doc__)
@@ -124,6 +135,7 @@ def main() -> None:
     parser.add_argument("--dpcpp", metavar="COMMAND", help="adds DPC++ as a peer: icpx")
     parser.add_argument("--programs", type=Path, default=build / "benchmarks", metavar="FOLDER")
     parser.add_argument("--prebuilt", action="store_true", help="runs the folder's programs as is")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="also draws the ratios as SVG")
     options = parser.parse_intermixed_args()
 
     known = sorted(source.stem for source in HERE.glob("*.cpp"))
@@ -134,7 +146,10 @@ def main() -> None:
     figures: Figures = defaultdict(dict)
     for workload in options.workloads or known:
         measure(workload, contenders, options, figures)
-    print_table(figures, [contender.name for contender in contenders[1:]])
+    peers = [contender.name for contender in contenders[1:]]
+    print_table(figures, peers)
+    if options.plot:
+        write_plot(figures, peers, options.plot)
 
 
 if __name__ == "__main__":
