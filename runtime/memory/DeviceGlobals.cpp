@@ -3,7 +3,7 @@
 #include "runtime/memory/UsmTable.h"
 #include "runtime/platform/Runtime.h"
 #include "runtime/programs/Registry.h"
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 #include "runtime/scheduler/Scheduler.h"
 
 namespace falx {

@@ -1,7 +1,7 @@
 // The memory behind device_global variables.
 #pragma once
 
-#include "runtime/programs/OnceMap.h"
+#include "runtime/support/OnceMap.h"
 
 #include <falx/records.h>
 

@@ -1,6 +1,6 @@
 #include "runtime/programs/Builder.h"
 
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 #include "runtime/trace/Tracer.h"
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #include "runtime/programs/DiskCache.h"
 #include "runtime/programs/ImageSearch.h"
 #include "runtime/programs/Jit.h"
-#include "runtime/programs/OnceMap.h"
+#include "runtime/support/OnceMap.h"
 
 namespace falx {
 

@@ -1,7 +1,7 @@
 #include "runtime/programs/ImageReader.h"
 
 #include "runtime/programs/Digest.h"
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include <charconv>
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "runtime/programs/ImageSearch.h"
 
 #include "runtime/programs/Targets.h"
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include <algorithm>
 

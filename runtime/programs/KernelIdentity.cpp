@@ -1,7 +1,7 @@
 #include "runtime/programs/KernelIdentity.h"
 
 #include "runtime/platform/Platform.h"
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include <bit>
 #include <map>

@@ -1,6 +1,6 @@
 #include "runtime/programs/Registry.h"
 
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include <dlfcn.h>
 

@@ -1,6 +1,6 @@
 #include "runtime/scheduler/LaunchChecks.h"
 
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include <algorithm>
 

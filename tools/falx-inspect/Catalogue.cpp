@@ -1,6 +1,6 @@
 #include "tools/falx-inspect/Catalogue.h"
 
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Archive.h"

@@ -1,6 +1,7 @@
 # The readers are compiled again, with coverage and sanitizers.
-set(readers Digest.cpp DiskCache.cpp ImageReader.cpp Targets.cpp Text.cpp)
-list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/runtime/programs/)
+set(readers programs/Digest.cpp programs/DiskCache.cpp programs/ImageReader.cpp programs/Targets.cpp
+  support/Text.cpp)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/runtime/)
 set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 
 add_executable(fuzz-images FuzzImages.cpp ${readers})

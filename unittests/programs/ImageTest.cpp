@@ -1,6 +1,6 @@
 // Reading an image, and ranking it for a device.
 #include "runtime/programs/Targets.h"
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 #include "unittests/support/FakeImage.h"
 
 #include <gmock/gmock.h>

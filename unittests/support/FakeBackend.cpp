@@ -2,7 +2,7 @@
 
 #include "runtime/backends/Common.h"
 #include "runtime/platform/DeviceClock.h"
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include <gtest/gtest.h>
 

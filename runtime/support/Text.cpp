@@ -1,4 +1,4 @@
-#include "runtime/programs/Text.h"
+#include "runtime/support/Text.h"
 
 #include "format/Image.h"
 
