@@ -3,8 +3,8 @@
 #include "runtime/memory/UsmTable.h"
 #include "runtime/platform/Runtime.h"
 #include "runtime/programs/Registry.h"
-#include "runtime/support/Text.h"
 #include "runtime/scheduler/Scheduler.h"
+#include "runtime/support/Text.h"
 
 namespace falx {
 

@@ -1,8 +1,8 @@
 // A buffer's allocations and lifetime. Coherence.cpp has its ordering and transfers.
 #include "runtime/memory/Storage.h"
 
+#include "runtime/memory/Allocate.h"
 #include "runtime/memory/LiveStorage.h"
-#include "runtime/memory/UsmTable.h"
 #include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Queue.h"
 #include "runtime/trace/Tracer.h"
@@ -158,21 +158,16 @@ static bool canCopyDirectly(Device &One, Device &Other) {
 }
 
 Status Storage::addReplica(Device &Where, std::uint64_t ContextSerial) {
-  const std::size_t Slack = Alignment - BlockAlignment;
-  const Result<MemoryBlock> Block =
-      allocateOrReclaim(Where, FALX_USM_DEVICE, std::max(Size, Size + Slack));
-  if (Block.failed())
-    return Block.status();
-  void *Start = Block->Memory;
-  std::size_t Room = Block->Bytes;
-  std::align(Alignment, Size, Start, Room);
+  const Result<AlignedBlock> Made = allocateAligned(Where, FALX_USM_DEVICE, Size, Alignment);
+  if (Made.failed())
+    return Made.status();
 
   const bool ReachesAll = std::ranges::all_of(OnDevices, [&](const Replica &Each) {
     return !Each.Where || canCopyDirectly(Where, *Each.Where);
   });
   Owner.runtime().liveStorage().add(*this);
   const GraphEdit Edit(Owner);
-  OnDevices.push_back({static_cast<std::byte *>(Start), {}, &Where, ContextSerial, *Block, {}});
+  OnDevices.push_back({Made->Start, {}, &Where, ContextSerial, Made->Block, {}});
   StagesThroughHost |= !ReachesAll;
   return Status::ok();
 }

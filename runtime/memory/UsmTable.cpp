@@ -1,5 +1,6 @@
 #include "runtime/memory/UsmTable.h"
 
+#include "runtime/memory/Allocate.h"
 #include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Scheduler.h"
 #include "runtime/support/CheckedMode.h"
@@ -7,16 +8,6 @@
 #include <bit>
 
 namespace falx {
-
-Result<MemoryBlock> allocateOrReclaim(Device &Where, falx_usm_kind Kind, std::size_t Bytes) {
-  Retirement &Retired = Where.platform().runtime().scheduler().retirement();
-  Retired.collect(1);
-  Result<MemoryBlock> Block = Where.memory().allocate(Kind, Bytes);
-  if (Block.status().code() != FALX_ERRC_MEMORY_ALLOCATION)
-    return Block;
-  Retired.collectAll();
-  return Where.memory().allocate(Kind, Bytes);
-}
 
 UsmTable::~UsmTable() {
   for (const auto &[Start, Leaked] : ByStart)
@@ -34,22 +25,18 @@ Result<void *> UsmTable::allocate(Context &Within, Device *Where, falx_usm_kind 
     return Status(FALX_ERRC_INVALID,
                   std::string("cannot allocate USM: the context does not hold ") +
                       Where->facts().name + ". Pass a context that does.");
-  const std::size_t Slack = Alignment > BlockAlignment ? Alignment - BlockAlignment : 0;
-  if (Bytes == 0 || Bytes + Slack < Bytes || (Alignment != 0 && !std::has_single_bit(Alignment)))
+  if (Bytes == 0 || (Alignment != 0 && !std::has_single_bit(Alignment)))
     return static_cast<void *>(nullptr);
 
-  const Result<MemoryBlock> Block = allocateOrReclaim(*Where, Kind, Bytes + Slack);
-  if (Block.status().code() == FALX_ERRC_MEMORY_ALLOCATION)
+  const Result<AlignedBlock> Made = allocateAligned(*Where, Kind, Bytes, Alignment);
+  if (Made.status().code() == FALX_ERRC_MEMORY_ALLOCATION)
     return static_cast<void *>(nullptr);
-  if (Block.failed())
-    return Block.status();
-  void *Start = Block->Memory;
-  std::size_t Room = Block->Bytes;
-  std::align(std::max(Alignment, BlockAlignment), Bytes, Start, Room);
+  if (Made.failed())
+    return Made.status();
   const std::lock_guard Lock(Mutex);
-  ByStart.insert(
-      {reinterpret_cast<std::uintptr_t>(Start), {*Block, Bytes, Where, Within.serial()}});
-  return Start;
+  ByStart.insert({reinterpret_cast<std::uintptr_t>(Made->Start),
+                  {Made->Block, Bytes, Where, Within.serial()}});
+  return static_cast<void *>(Made->Start);
 }
 
 Status UsmTable::free(Context &Within, void *Memory) {

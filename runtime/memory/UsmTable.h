@@ -8,10 +8,6 @@
 
 namespace falx {
 
-/// Allocates from the device's pool. Before it gives up, it waits for memory whose release was
-/// deferred, so the caller holds no lock of the scheduler's.
-Result<MemoryBlock> allocateOrReclaim(Device &Where, falx_usm_kind Kind, std::size_t Bytes);
-
 /// Answers pointer queries without the drivers, which know nothing of contexts.
 class UsmTable {
 public:
