@@ -1,7 +1,7 @@
 // The functions of falx/queue.h.
+#include "runtime/scheduler/Queue.h"
 #include "runtime/graphs/Routing.h"
 #include "runtime/interop/NativeCommands.h"
-#include "runtime/scheduler/Queue.h"
 #include "runtime/scheduler/Submit.h"
 #include "runtime/support/Versioned.h"
 #include "runtime/trace/Tracer.h"

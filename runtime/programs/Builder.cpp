@@ -62,7 +62,8 @@ static Result<SharedImage> compile(Jit &Compiler, const Sources &From, std::stri
 }
 
 Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
-                                   const Constants &Values, const CodeTarget &Target, Tracer *Trace) {
+                                   const Constants &Values, const CodeTarget &Target,
+                                   Tracer *Trace) {
   // The user's options are inside the IR.
   Digest Key = digestOf(Values);
   Key.add(Compiler->identity())

@@ -83,7 +83,8 @@ struct Dependency {
   Reason Why = Reason::Result;
 };
 
-/// The times of a command on a profiling queue, or in a trace. Markers stand in for the last two if it has them.
+/// The times of a command on a profiling queue, or in a trace. Its markers, if it has them, stand
+/// in for the last two.
 struct Profile {
   std::uint64_t Submit = 0, Start = 0, End = 0;
   MarkerId StartMarker{}, EndMarker{};

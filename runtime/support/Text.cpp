@@ -32,7 +32,8 @@ static std::string withoutWrapper(std::string_view Name) {
   const std::size_t Open = Name.find('<') + 1;
   if (!Name.starts_with("sycl::detail::") || !Name.substr(0, Open).ends_with(Wrapper))
     return std::string(Name);
-  std::string_view Inner = Name.substr(Open, Name.find_last_not_of(' ', Name.size() - 2) + 1 - Open);
+  std::string_view Inner =
+      Name.substr(Open, Name.find_last_not_of(' ', Name.size() - 2) + 1 - Open);
   const std::string_view Scope = Inner.substr(0, Inner.find("::{lambda"));
   if (Scope != Inner && std::ranges::count(Scope, '<') == std::ranges::count(Scope, '>'))
     return "lambda in " + std::string(Scope);

@@ -66,7 +66,7 @@ TEST_F(Tracing, NamesStayTextInBothFormats) {
   trace::writeTimeline(Recorded, Out);
   std::fclose(Out);
   EXPECT_THAT(readFile(Path), AllOf(HasSubstr(R"([label="k<\"\\N&amp;lt;)"),
-                                  HasSubstr(R"("k<\u0022\u005cN&lt;\u0009\u0022>")")));
+                                    HasSubstr(R"("k<\u0022\u005cN&lt;\u0009\u0022>")")));
 }
 
 } // namespace

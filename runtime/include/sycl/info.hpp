@@ -139,7 +139,8 @@ struct built_in_kernel_ids {
   template <typename Id = kernel_id> static std::vector<Id> get(const sycl::device &subject) {
     std::vector<Id> ids;
     for (const auto &each :
-         built_in_kernels::get<std::vector<std::enable_if_t<sizeof(Id) != 0, std::string>>>(subject))
+         built_in_kernels::get<std::vector<std::enable_if_t<sizeof(Id) != 0, std::string>>>(
+             subject))
       ids.push_back(detail::impl::make<Id>(each));
     return ids;
   }

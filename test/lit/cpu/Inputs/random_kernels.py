@@ -5,6 +5,10 @@ Usage: random_kernels.py SEED COUNT range|nd_range
 
 import random
 import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 PROLOGUE = """#include "bare_kernel.hpp"
 #include "random_kernel.hpp"
@@ -36,7 +40,7 @@ class Kernel:
         self.counters: list[str] = []
         self.names = 0
 
-    def pick(self, *choices):
+    def pick(self, *choices: T | Callable[[], T]) -> T:
         choice = self.rng.choice(choices)
         return choice() if callable(choice) else choice
 
@@ -87,8 +91,10 @@ class Kernel:
             lambda: f"{self.linear(1)} {relation} {self.uniform()} * {self.pick(1, 4)}",
             lambda: f"int({self.linear()}) {relation} int({self.uniform()})",
             lambda: f"{self.value(1)} % {self.pick(2, 3, 50)} {relation} 1",
-            lambda: f"({self.condition(self.pick(True, False))} {self.pick('&&', '||')} "
-            f"{self.condition(False)})",
+            lambda: (
+                f"({self.condition(self.pick(True, False))} {self.pick('&&', '||')} "
+                f"{self.condition(False)})"
+            ),
         )
 
     def simple(self) -> str:
@@ -110,10 +116,14 @@ class Kernel:
         choices = [
             barrier,
             f"shared[lid] = {x}; {barrier} {v} += shared[{self.linear()} % group_size()]; {barrier}",
-            f"__atomic_fetch_add(&shared[{x} % group_size()], {v}, __ATOMIC_RELAXED); {barrier} "
-            f"{v} = shared[lid]; {barrier}",
-            f"{v} += __falx_collective_{self.pick('u32', 'i32', 'u64')}({self.pick(*teams)}, "
-            f"collective::{kind}, combiner::{op}, {x});",
+            (
+                f"__atomic_fetch_add(&shared[{x} % group_size()], {v}, __ATOMIC_RELAXED); {barrier} "
+                f"{v} = shared[lid]; {barrier}"
+            ),
+            (
+                f"{v} += __falx_collective_{self.pick('u32', 'i32', 'u64')}({self.pick(*teams)}, "
+                f"collective::{kind}, combiner::{op}, {x});"
+            ),
             f"{v} += __falx_broadcast({self.pick(*teams)}, {x}, 0);",
         ]
         if self.sub_groups:
@@ -151,7 +161,9 @@ class Kernel:
                     f"{inner()} {label}:;")  # fmt: skip
 
         def leave() -> str:
-            ways = ["break;", "continue;"] * 2 * can_break + ["goto done;"] * (not self.synchronises)
+            ways = ["break;", "continue;"] * 2 * can_break + ["goto done;"] * (
+                not self.synchronises
+            )
             if not ways:
                 return self.simple()
             return f"if ({self.condition(self.pick(True, False, False))}) {self.pick(*ways)}"
@@ -167,7 +179,11 @@ class Kernel:
 
     def block(self, depth: int, together: bool, can_break: bool, length: int = 0) -> str:
         count = length or self.rng.randint(1, 3)
-        return "{\n" + "\n".join(self.statement(depth, together, can_break) for _ in range(count)) + "\n}"
+        return (
+            "{\n"
+            + "\n".join(self.statement(depth, together, can_break) for _ in range(count))
+            + "\n}"
+        )
 
     def text(self, name: str) -> str:
         early = self.synchronises and not self.sub_groups and self.rng.random() < 0.3

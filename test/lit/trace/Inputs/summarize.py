@@ -35,7 +35,7 @@ def main() -> None:
     for track in spans.values():
         check_nesting(track)
 
-    def holder(point: Event) -> Any:
+    def holder(point: Event) -> str:
         around = [each for each in spans[point["tid"]] if each["ts"] <= point["ts"] < end(each)]
         return min(around, key=lambda each: each["dur"])["name"]
 
