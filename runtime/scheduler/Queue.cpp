@@ -39,9 +39,10 @@ void Queue::close() {
 
 Ref<Command> Queue::append(Command &Next, bool IsBarrier) {
   Ref<Command> Previous = isInOrder() || IsBarrier ? std::exchange(Gate, &Next) : Gate;
-  if (Previous && (Owner.keepsEdges() || !Previous->isKnownComplete()))
-    Next.addDependency(std::move(Previous), Reason::QueueOrder);
-  return Previous;
+  if (!Previous || (!Owner.keepsEdges() && Previous->isKnownComplete()))
+    return Previous;
+  Next.addDependency(std::move(Previous), Reason::QueueOrder);
+  return nullptr;
 }
 
 std::vector<Ref<Command>> Queue::unfinishedCommands() {
