@@ -5,6 +5,8 @@ add_subdirectory(library)
 falx_sources(sources . amd cpu gpu nvidia)
 add_library(falx-compiler SHARED ${sources} $<TARGET_OBJECTS:falx-device-library>)
 target_link_libraries(falx-compiler PRIVATE falx-llvm lldELF)
+target_precompile_headers(falx-compiler PRIVATE <llvm/Analysis/ValueTracking.h>
+  <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/Target/TargetMachine.h>)
 target_link_options(falx-compiler PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections
                     LINKER:-z,defs)
 

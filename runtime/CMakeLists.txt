@@ -5,6 +5,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 # Unit tests link these objects, so that they can reach what the library hides.
 add_library(falx-runtime OBJECT ${sources})
 target_link_libraries(falx-runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(falx-runtime PRIVATE <algorithm> <atomic> <chrono> <condition_variable>
+  <deque> <functional> <list> <map> <memory> <mutex> <string> <thread> <variant> <vector>)
 
 add_library(falx SHARED)
 target_link_libraries(falx PRIVATE falx-runtime)

@@ -6,3 +6,4 @@ target_link_libraries(falx-test-support
   PUBLIC GTest::gmock Threads::Threads ${CMAKE_DL_LIBS}
   INTERFACE $<TARGET_OBJECTS:falx-runtime>)
 add_dependencies(falx-test-support falx-runtime)
+target_precompile_headers(falx-test-support PRIVATE <gmock/gmock.h>)
