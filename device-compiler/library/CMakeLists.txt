@@ -9,6 +9,8 @@ set(device_flags
     -fconvergent-functions -fno-math-errno
     -Wall -Wextra $<$<BOOL:${FALX_WARNINGS_AS_ERRORS}>:-Werror>
     -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/runtime/include)
+# The flags are in a file so that scripts/lint can read them too.
+file(GENERATE OUTPUT flags CONTENT "\"$<JOIN:$<FILTER:${device_flags},INCLUDE,.>,\" \">\"")
 
 # Makes `name`.bc from every source in the given folders.
 function(falx_device_library name)
@@ -18,11 +20,11 @@ function(falx_device_library name)
     set(part ${CMAKE_CURRENT_BINARY_DIR}/${name}-${stem}.bc)
     add_custom_command(
       OUTPUT ${part}
-      COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${device_flags} -MD -MF ${part}.d
+      COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ @flags -MD -MF ${part}.d
               -c -emit-llvm ${source} -o ${part}
-      DEPENDS ${source}
+      DEPENDS ${source} ${CMAKE_CURRENT_BINARY_DIR}/flags
       DEPFILE ${part}.d
-      COMMAND_EXPAND_LISTS VERBATIM)
+      VERBATIM)
     list(APPEND parts ${part})
   endforeach()
   add_custom_command(

@@ -24,7 +24,7 @@ protected:
   }
 
   /// Adds one to the buffer on a GPU, and destroys it. Returns whether the kernel has run by then.
-  template <typename Buffer> bool blocks(Buffer &&Given) {
+  template <typename Buffer> bool blocks(Buffer Given) {
     sycl::queue Queue;
     const std::size_t Before = Gpu.finishedKernels().size();
     {
