@@ -1,5 +1,5 @@
 // What accessors tell a kernel about themselves, their iterators, and what they cost a launch.
-// RUN: %falx %s -o %t && %t
+// RUN: %falx --offload-arch=gfx942,gfx1100 %s -o %t && %t
 #include "check.hpp"
 
 #include <numeric>

@@ -1,5 +1,5 @@
 // device_global: one copy for each device and context, shared by every file, image and copy.
-// RUN: %falx -O1 --offload-arch=gfx942,sm_90 --falx-save-images=%t.images %s \
+// RUN: %falx -O1 --offload-arch=gfx942,gfx1100,sm_90 --falx-save-images=%t.images %s \
 // RUN:   %S/Inputs/other_globals.cpp -o %t && %t
 // RUN: llvm-objdump -d %t.images/device_global.gfx942.hsaco \
 // RUN:   | FileCheck %s --implicit-check-not=flat_load --implicit-check-not=scratch_

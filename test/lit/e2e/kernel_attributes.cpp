@@ -1,5 +1,5 @@
 // Kernel attributes, in each place where one may stand.
-// RUN: %falx -O1 -std=c++23 %s -o %t && %t
+// RUN: %falx -O1 -std=c++23 --offload-arch=gfx942,gfx1100 %s -o %t && %t
 #include "check.hpp"
 
 #include <sycl/sycl.hpp>

@@ -1,5 +1,5 @@
 // The host finds the right kernel, whatever lambdas only one pass sees.
-// RUN: %falx -O1 %s -o %t && %t
+// RUN: %falx -O1 --offload-arch=gfx942,gfx1100 %s -o %t && %t
 #include "check.hpp"
 
 #define TWICE(statement) statement statement
