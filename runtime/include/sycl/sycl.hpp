@@ -74,6 +74,7 @@
 #include <chrono>
 #include <cmath>
 #include <iostream>
+#include <unordered_map>
 
 #if __has_attribute(falx_external)
 #pragma falx integration_header
