@@ -135,4 +135,15 @@ template <typename BinaryOperation, typename AccumulatorT>
 inline constexpr bool has_known_identity_v =
     has_known_identity<BinaryOperation, AccumulatorT>::value;
 
+// Where DPC++ had them before SYCL 2020.
+namespace ext::oneapi {
+using sycl::bit_and;
+using sycl::bit_or;
+using sycl::bit_xor;
+using sycl::maximum;
+using sycl::minimum;
+using sycl::multiplies;
+using sycl::plus;
+} // namespace ext::oneapi
+
 } // namespace sycl

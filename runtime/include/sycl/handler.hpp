@@ -165,8 +165,9 @@ public:
                                    "give it a range of at least as many bytes");
     commands.set_memory(FALX_COMMAND_COPY, destination(dest), source(src), src.byte_size());
   }
-  template <typename Dest, detail::if_accessor<Dest> = 0>
-  void fill(const Dest &dest, const typename Dest::value_type &value) {
+  template <typename T, int D, access_mode Mode, target Target, access::placeholder Placeholder>
+  void fill(const accessor<T, D, Mode, Target, Placeholder> &dest,
+            const detail::exactly<T> &value) {
     commands.set_fill(destination(dest), __builtin_addressof(value), sizeof value, dest.size());
   }
   template <typename Accessor, detail::if_accessor<Accessor> = 0>

@@ -72,6 +72,10 @@ class queue : public detail::by_reference<queue>,
               public detail::with_properties<queue> {
   using events = detail::event_view;
 
+  /// Asked first, since asking whether a generic async handler is a selector is a compile error.
+  template <typename T>
+  using if_context = std::enable_if_t<std::is_convertible_v<const T &, context>, int>;
+
 public:
   explicit queue(const property_list &list = {}) : queue(device(), list) {}
   explicit queue(const async_handler &on_error, const property_list &list = {})
@@ -91,11 +95,13 @@ public:
   explicit queue(const device &owner, const async_handler &on_error, const property_list &list = {})
       : queue(owner.get_platform().khr_get_default_context(), owner, on_error, list) {}
 
-  template <typename Selector, detail::if_selector<Selector> = 0>
-  explicit queue(const context &scope, const Selector &selector, const property_list &list = {})
+  template <typename Context, typename Selector, if_context<Context> = 0,
+            detail::if_selector<Selector> = 0>
+  explicit queue(const Context &scope, const Selector &selector, const property_list &list = {})
       : queue(scope, device(selector), list) {}
-  template <typename Selector, detail::if_selector<Selector> = 0>
-  explicit queue(const context &scope, const Selector &selector, const async_handler &on_error,
+  template <typename Context, typename Selector, if_context<Context> = 0,
+            detail::if_selector<Selector> = 0>
+  explicit queue(const Context &scope, const Selector &selector, const async_handler &on_error,
                  const property_list &list = {})
       : queue(scope, device(selector), on_error, list) {}
 
@@ -172,6 +178,20 @@ public:
   event parallel_for(const std::size_t (&size)[D], const First &first, const Rest &...rest) {
     return parallel_for<Name>(detail::to_range(size), first, rest...);
   }
+  template <typename Name = detail::unnamed, int D, typename... Rest>
+  event parallel_for(const std::size_t (&size)[D], std::initializer_list<event> after,
+                     const Rest &...rest) {
+    return parallel_for<Name>(detail::to_range(size), events(after), rest...);
+  }
+  /// For callers that give the dimensions after the name.
+  template <typename Name, int D, typename... Rest>
+  event parallel_for(const detail::exactly<range<D>> &size, const Rest &...rest) {
+    return parallel_for<Name>(size, rest...);
+  }
+  template <typename Name, int D, typename... Rest>
+  event parallel_for(const detail::exactly<nd_range<D>> &shape, const Rest &...rest) {
+    return parallel_for<Name>(shape, rest...);
+  }
 
   // Unified shared memory
 
@@ -200,8 +220,9 @@ public:
   template <typename Src, typename Dest> event copy(const Src &src, Dest &&dest) {
     return run({}, [&](handler &group) { group.copy(src, dest); });
   }
-  template <typename Dest, detail::if_accessor<Dest> = 0>
-  event fill(const Dest &dest, const typename Dest::value_type &value) {
+  template <typename T, int D, access_mode Mode, target Target, access::placeholder Placeholder>
+  event fill(const accessor<T, D, Mode, Target, Placeholder> &dest,
+             const detail::exactly<T> &value) {
     return run({}, [&](handler &group) { group.fill(dest, value); });
   }
   template <typename Accessor, detail::if_accessor<Accessor> = 0>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/accessor.hpp>
+#include <sycl/detail/group_combine.hpp>
 #include <sycl/detail/reduction_body.hpp>
 #include <sycl/span.hpp>
 
@@ -14,8 +15,6 @@ struct initialize_to_identity
 
 namespace detail {
 
-template <typename T> using exactly = std::enable_if_t<true, T>;
-
 /// Tells a function object from the property list that may stand in its place.
 template <typename Operation>
 using if_operation = std::enable_if_t<!std::is_convertible_v<Operation, property_list>, int>;
@@ -24,13 +23,14 @@ using if_operation = std::enable_if_t<!std::is_convertible_v<Operation, property
 template <typename T, std::size_t Count, typename Target, typename Operation, typename... Given>
 auto make_reduction(const Target &target, const Operation &operation, const property_list &list,
                     const Given &...given) {
-  constexpr bool has_identity = sizeof...(Given) > 0 || has_known_identity_v<Operation, T>;
+  constexpr bool has_identity = sizeof...(Given) > 0 || has_known_identity_v<Operation, T> ||
+                                (std::is_class_v<T> && has_neutral<Operation, T>);
   reduction_variable<T, Operation, has_identity, Count, Target> variable = {
       {{}, operation}, target, list.has_property<property::reduction::initialize_to_identity>(), 0};
   if constexpr (sizeof...(Given) > 0)
     variable.rule.identity.set(given...);
   else if constexpr (has_identity)
-    variable.rule.identity.set(known_identity_v<Operation, T>);
+    variable.rule.identity.set(neutral<Operation, T>());
   else if (variable.starts_from_identity)
     raise(errc::invalid, "reduction: initialize_to_identity needs an identity, and none is known "
                          "for this type and operation; pass one to sycl::reduction");

@@ -33,4 +33,6 @@ using cl_float = float;
 using cl_double = double;
 } // namespace opencl
 
+using namespace opencl; // SYCL 1.2.1 had them here.
+
 } // namespace sycl

@@ -30,6 +30,11 @@ public:
   }
   bool leader() const noexcept { return lane == 0; }
 
+  /// DPC++'s older spelling of group_barrier.
+  void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
+    FALX_DEVICE_OR(detail::__falx_barrier(detail::team::sub_group), void());
+  }
+
   friend bool operator==(const sub_group &a, const sub_group &b) noexcept {
     return a.index == b.index && a.width == b.width && a.items == b.items;
   }
@@ -51,5 +56,9 @@ private:
   std::uint32_t index = 0, lane = 0, width = 1;
   std::uint32_t items = 1; // in the whole work-group
 };
+
+namespace ext::oneapi {
+using sycl::sub_group;
+} // namespace ext::oneapi
 
 } // namespace sycl

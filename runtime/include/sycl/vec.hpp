@@ -91,18 +91,15 @@ private:
 template <typename T, typename... U, std::enable_if_t<(std::is_same_v<T, U> && ...), int> = 0>
 vec(T, U...) -> vec<T, sizeof...(U) + 1>;
 
-// The names that start with cl_ are those of SYCL 1.2.1.
-#define FALX_VEC_ALIASES(name, type)                                                               \
+#define FALX_VEC_SIZES(name, type)                                                                 \
   using name##2 = vec<type, 2>;                                                                    \
-  using cl_##name##2 = name##2;                                                                    \
   using name##3 = vec<type, 3>;                                                                    \
-  using cl_##name##3 = name##3;                                                                    \
   using name##4 = vec<type, 4>;                                                                    \
-  using cl_##name##4 = name##4;                                                                    \
   using name##8 = vec<type, 8>;                                                                    \
-  using cl_##name##8 = name##8;                                                                    \
-  using name##16 = vec<type, 16>;                                                                  \
-  using cl_##name##16 = name##16;
+  using name##16 = vec<type, 16>;
+
+// The names that start with cl_, and the last three families, are those of SYCL 1.2.1.
+#define FALX_VEC_ALIASES(name, type) FALX_VEC_SIZES(name, type) FALX_VEC_SIZES(cl_##name, type)
 FALX_VEC_ALIASES(char, std::int8_t)
 FALX_VEC_ALIASES(uchar, std::uint8_t)
 FALX_VEC_ALIASES(short, std::int16_t)
@@ -114,6 +111,10 @@ FALX_VEC_ALIASES(ulong, std::uint64_t)
 FALX_VEC_ALIASES(half, half)
 FALX_VEC_ALIASES(float, float)
 FALX_VEC_ALIASES(double, double)
+FALX_VEC_SIZES(schar, signed char)
+FALX_VEC_SIZES(longlong, long long)
+FALX_VEC_SIZES(ulonglong, unsigned long long)
 #undef FALX_VEC_ALIASES
+#undef FALX_VEC_SIZES
 
 } // namespace sycl

@@ -29,7 +29,7 @@ void check(sycl::queue &queue, sycl::range<Dimensions> groups, sycl::range<Dimen
 }
 
 int main() {
-  sycl::queue queue;
+  sycl::queue queue(sycl::default_selector_v, [](auto errors) { EXPECT(errors.size() == 0); });
   using sycl::range;
   for (std::size_t count : {0, 1, 15, 16, 17, 63, 1031})
     check(queue, range(count));
@@ -46,6 +46,18 @@ int main() {
     check(queue, range(2, 3), group);
   for (range<3> group : {range(4, 4, 4), range(9, 1, 1), range(2, 3, 16)})
     check(queue, range(2, 1, 3), group);
+
+  // Braced sizes with braced events, and dimensions that are spelt out.
+  expect_once(queue, 15, [&](int *hits) {
+    return queue.parallel_for({3, 5}, {sycl::event(), sycl::event()},
+                              [=](sycl::item<2> it) { ++hits[it.get_linear_id()]; });
+  });
+  expect_once(queue, 6, [&](int *hits) {
+    const sycl::event first = queue.parallel_for<class plain, 1>(3, [=](int i) { ++hits[i]; });
+    return queue.parallel_for<class grouped, 1>(
+        sycl::nd_range<1>(3, 3), first,
+        [=](sycl::nd_item<1> it) { ++hits[3 + it.get_global_id()]; });
+  });
 
   // A kernel with a loop ends its rows with a mask, not with scalar code.
   expect_once(queue, 7 * 21, [&](int *hits) {

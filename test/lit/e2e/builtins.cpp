@@ -145,6 +145,14 @@ int maths_arguments(int one) {
   CHECK(holds(sycl::modf(whole, &whole), -0.25, 0, 0, 0.5) && holds(whole, -1, 4, 9, 0));
   // Both namespaces are in use, and the call is not ambiguous.
   CHECK(sqrt(4.0 * one) == 2 && fabs(v[0]) == 1.25f);
+  {
+    using namespace std;
+    CHECK(near(pow(v[1], 2), 16) && fmax(v[1], 5) == 5 && fma(v[1], 2, v[2]) == 17);
+    CHECK(near(hypot(v[1], 3), 5) && atan2(0, v[1]) == 0 && fmod(v[2], 2) == 1);
+    CHECK(holds(fmin(v.lo(), 1), -1.25, 1) && copysign(half(one), half(-1)) == -1);
+  }
+  CHECK(sycl::max<float>(v[0], 0) == 0 && sycl::min<int>(v[1], 9ul) == 4);
+  CHECK(sycl::clamp<float>(v[2], 0, 1) == 1 && sycl::min<int>(one, 2) == 1);
   // In float the sum would round to a tie between two halves.
   CHECK(sycl::fma(half(3 * one), half(683), half(0x1p-24)) == 2050);
   CHECK(sycl::smoothstep(half(0.39915f), half(0.71304f), half(0.45679f * one)) == 0.0888671875f);

@@ -9,6 +9,7 @@ namespace enqueue = oneapi::experimental;
 static_assert(SYCL_KHR_GROUP_INTERFACE && SYCL_KHR_WORK_ITEM_QUERIES &&
               SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES && SYCL_EXT_ONEAPI_LOCAL_MEMORY &&
               SYCL_EXT_ONEAPI_SUB_GROUP_MASK && SYCL_EXT_ONEAPI_ENQUEUE_FUNCTIONS);
+static_assert(std::is_same_v<oneapi::maximum<>, sycl::maximum<>>);
 
 bool finds_itself(sycl::nd_item<2> it) {
   return khr::this_nd_item<2>() == it && khr::this_group<2>() == it.get_group() &&
@@ -46,9 +47,13 @@ bool has_local_memory(sycl::nd_item<2> it) {
   const wide &built = *oneapi::group_local_memory_for_overwrite<wide>(team);
   first[self] = self;
   second[self] = own;
+  const oneapi::sub_group lanes = it.get_sub_group();
+  lanes.barrier();
+  const int leader = self - int(lanes.get_local_linear_id()), seen = first[leader];
   sycl::group_barrier(team);
-  return first[39 - self] == 39 - self && second[39 - self] == own && given == own &&
-         zeroed[2] == 0 && built.value == 6 && reinterpret_cast<std::uintptr_t>(&built) % 64 == 0;
+  return seen == leader && first[39 - self] == 39 - self && second[39 - self] == own &&
+         given == own && zeroed[2] == 0 && built.value == 6 &&
+         reinterpret_cast<std::uintptr_t>(&built) % 64 == 0;
 }
 
 void edit_masks() {

@@ -3,6 +3,7 @@
 #include "check.hpp"
 
 #include <algorithm>
+#include <complex>
 
 using sycl::property::reduction::initialize_to_identity;
 
@@ -76,9 +77,10 @@ template <typename Shape> void several_at_once(sycl::queue &queue, Shape shape, 
 /// Launches that are in flight together must not share their partial results.
 void into_buffers(sycl::queue &queue) {
   constexpr long count = 700, rounds = 3;
-  long sums[2] = {0, 0};
+  long sums[2] = {7, 0};
   {
     sycl::buffer<long> both[] = {{&sums[0], 1}, {&sums[1], 1}};
+    queue.fill<long>(sycl::accessor(both[0]), 0);
     for (long round = 0; round < 2 * rounds; ++round)
       queue.submit([&](sycl::handler &handler) {
         const auto add = [](long a, long b) { return a + b; };
@@ -89,6 +91,38 @@ void into_buffers(sycl::queue &queue) {
   EXPECT(sums[0] == rounds * count && sums[1] == 2 * rounds * count);
 }
 
+/// The program gives this an identity.
+struct tally {
+  int count;
+  tally operator+(tally other) const { return {count + other.count}; }
+};
+template <> struct sycl::has_known_identity<sycl::plus<>, tally> : std::true_type {};
+template <> struct sycl::known_identity<sycl::plus<>, tally> {
+  static constexpr tally value{0};
+};
+
+void identities_of_classes(sycl::queue &queue) {
+  struct results {
+    std::complex<float> sum{9, 9};
+    sycl::int2 least{-9, -9};
+    tally before{9};
+  } *out = new (sycl::malloc_shared<results>(1, queue)) results;
+  queue.parallel_for(
+      sycl::nd_range<1>(4, 4), sycl::reduction(&out->sum, sycl::plus<>(), initialize_to_identity()),
+      sycl::reduction(&out->least, sycl::minimum<>(), initialize_to_identity()),
+      sycl::reduction(&out->before, sycl::plus<>(), initialize_to_identity()),
+      [=](sycl::nd_item<1> it, auto &sum, auto &least, auto &before) {
+        const int self = it.get_local_id(0);
+        sum += std::complex<float>(1, self);
+        least.combine({self + 1, -self});
+        before += sycl::exclusive_scan_over_group(it.get_group(), tally{1}, sycl::plus<>());
+      });
+  queue.wait();
+  EXPECT(out->sum == std::complex<float>(4, 6) && out->before.count == 6);
+  EXPECT(out->least.x() == 1 && out->least.y() == -3);
+  sycl::free(out, queue);
+}
+
 int main() {
   sycl::queue queue;
   for (const sycl::range<2> all : {sycl::range(0, 3), {1, 1}, {1, 67}, {37, 41}})
@@ -96,4 +130,5 @@ int main() {
   for (const std::size_t size : {1, 7, 100, 256})
     several_at_once(queue, sycl::nd_range<1>(3 * size, size), 3 * size);
   into_buffers(queue);
+  identities_of_classes(queue);
 }

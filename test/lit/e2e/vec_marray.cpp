@@ -14,6 +14,8 @@ static_assert(sizeof(char2) == 2 && alignof(half8) == 16 && alignof(double16) ==
 static_assert(sizeof(mfloat3) == 12 && alignof(mfloat3) == 4 && sizeof(mhalf3) == 6);
 static_assert(std::is_trivial_v<half4> && std::is_standard_layout_v<int3> &&
               std::is_trivially_copyable_v<mdouble2>);
+static_assert(is_same_v<ulonglong2, vec<unsigned long long, 2>> && is_same_v<schar3, char3> &&
+              is_same_v<vec<sycl::cl_float, 4>, cl_float4>);
 static_assert(is_same_v<decltype(vec(1.0f, 2.0f)), float2>);
 static_assert(is_same_v<decltype(half2() < half2()), short2> &&
               is_same_v<decltype(!double2()), long2> && is_same_v<decltype(mint2() == 1), mbool2>);

@@ -53,6 +53,23 @@ S clamp(X x, Min minval, Max maxval) {
   return detail::apply<S>([](auto... v) { return detail::scalar::clamp(v...); }, x, minval, maxval);
 }
 
+// With the type spelt out, as in `max<float>(x, 0)`, the other arguments convert to it.
+
+template <typename T, typename Y, typename = detail::if_converted<T, Y>>
+T min(detail::undeduced_t<T> x, Y y) {
+  return sycl::min(x, T(y));
+}
+
+template <typename T, typename Y, typename = detail::if_converted<T, Y>>
+T max(detail::undeduced_t<T> x, Y y) {
+  return sycl::max(x, T(y));
+}
+
+template <typename T, typename Min, typename Max, typename = detail::if_converted<T, Min, Max>>
+T clamp(detail::undeduced_t<T> x, Min minval, Max maxval) {
+  return sycl::clamp(x, T(minval), T(maxval));
+}
+
 template <typename X, typename S = detail::if_real<detail::value_t<X>>> S degrees(X radians) {
   return detail::apply_wide<S>([](auto v) { return v * decltype(v)(57.295779513082320877); },
                                radians);

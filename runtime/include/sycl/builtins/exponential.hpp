@@ -39,7 +39,8 @@ template <typename X, typename S = detail::real_t<X>> S log1p(X x) {
   return detail::apply<S>(FALX_LIBM(log1p), x);
 }
 
-template <typename X, typename Y, typename S = detail::real_t<X, Y>> S pow(X x, Y y) {
+template <typename X, typename Y, typename S = detail::real_t<X, Y>, int... None>
+S pow(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(pow), x, y);
 }
 
@@ -73,7 +74,8 @@ S rootn(X x, N y) {
                         S(x), detail::rebind_t<S, int>(y));
 }
 
-template <typename X, typename Y, typename S = detail::real_t<X, Y>> S hypot(X x, Y y) {
+template <typename X, typename Y, typename S = detail::real_t<X, Y>, int... None>
+S hypot(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(hypot), x, y);
 }
 

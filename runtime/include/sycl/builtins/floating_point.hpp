@@ -34,19 +34,23 @@ template <typename X, typename S = detail::real_t<X>> S fabs(X x) {
   return detail::apply<S>(FALX_LIBM(fabs), x);
 }
 
-template <typename X, typename Y, typename S = detail::real_t<X, Y>> S copysign(X x, Y y) {
+template <typename X, typename Y, typename S = detail::real_t<X, Y>, int... None>
+S copysign(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(copysign), x, y);
 }
 
-template <typename X, typename Y, typename S = detail::real_t<X, Y>> S fdim(X x, Y y) {
+template <typename X, typename Y, typename S = detail::real_t<X, Y>, int... None>
+S fdim(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(fdim), x, y);
 }
 
-template <typename X, typename Y, typename S = detail::spread_real_t<X, Y>> S fmax(X x, Y y) {
+template <typename X, typename Y, typename S = detail::spread_real_t<X, Y>, int... None>
+S fmax(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(fmax), x, y);
 }
 
-template <typename X, typename Y, typename S = detail::spread_real_t<X, Y>> S fmin(X x, Y y) {
+template <typename X, typename Y, typename S = detail::spread_real_t<X, Y>, int... None>
+S fmin(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(fmin), x, y);
 }
 
@@ -58,8 +62,8 @@ template <typename X, typename Y, typename S = detail::real_t<X, Y>> S minmag(X 
   return detail::apply_wide<S>([](auto... v) { return detail::scalar::minmag(v...); }, x, y);
 }
 
-template <typename A, typename B, typename C, typename S = detail::real_t<A, B, C>>
-S fma(A a, B b, C c) {
+template <typename A, typename B, typename C, typename S = detail::real_t<A, B, C>, int... None>
+S fma(A a, B b, C c, detail::yield_to_std<None>...) {
 #ifdef __SYCL_DEVICE_ONLY__
   if constexpr (detail::is_packed_v<S>)
     return __builtin_bit_cast(
@@ -73,11 +77,13 @@ S mad(A a, B b, C c) {
   return detail::apply_wide<S>([](auto x, auto y, auto z) { return x * y + z; }, a, b, c);
 }
 
-template <typename X, typename Y, typename S = detail::real_t<X, Y>> S fmod(X x, Y y) {
+template <typename X, typename Y, typename S = detail::real_t<X, Y>, int... None>
+S fmod(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(fmod), x, y);
 }
 
-template <typename X, typename Y, typename S = detail::real_t<X, Y>> S remainder(X x, Y y) {
+template <typename X, typename Y, typename S = detail::real_t<X, Y>, int... None>
+S remainder(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(remainder), x, y);
 }
 
@@ -96,7 +102,8 @@ template <typename X, typename S = detail::real_t<X>> detail::rebind_t<S, int> i
   return detail::map<detail::rebind_t<S, int>>(FALX_LIBM(ilogb), S(x));
 }
 
-template <typename X, typename Y, typename S = detail::real_t<X, Y>> S nextafter(X x, Y y) {
+template <typename X, typename Y, typename S = detail::real_t<X, Y>, int... None>
+S nextafter(X x, Y y, detail::yield_to_std<None>...) {
   return detail::apply<S>([](auto... v) { return detail::scalar::nextafter(v...); }, x, y);
 }
 

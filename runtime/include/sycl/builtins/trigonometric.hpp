@@ -31,7 +31,8 @@ template <typename X, typename S = detail::real_t<X>> S atan(X x) {
   return detail::apply<S>(FALX_LIBM(atan), x);
 }
 
-template <typename Y, typename X, typename S = detail::real_t<Y, X>> S atan2(Y y, X x) {
+template <typename Y, typename X, typename S = detail::real_t<Y, X>, int... None>
+S atan2(Y y, X x, detail::yield_to_std<None>...) {
   return detail::apply<S>(FALX_LIBM(atan2), y, x);
 }
 

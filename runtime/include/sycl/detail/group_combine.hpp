@@ -16,12 +16,26 @@ template <template <typename> class Kind, typename T> struct on_elements<Kind<T>
 template <typename Operation, typename T>
 using on_elements_t = typename on_elements<Operation, T>::type;
 
-/// The known identity, extended to vec, marray and the truth values of numbers. Void if none.
+/// Recognises std::complex and its likenesses without their headers.
+template <typename T, typename = void> inline constexpr bool is_complex = false;
+template <typename T>
+inline constexpr bool
+    is_complex<T, std::enable_if_t<std::is_same_v<decltype(T(0).imag()), typename T::value_type>>> =
+        true;
+
+/// The known identity, extended to vec, marray, complex numbers and the truth values of numbers.
+/// Void if none.
 template <typename Operation, typename T> constexpr auto neutral() {
   using element = element_t<T>;
   using operation = on_elements_t<Operation, T>;
   if constexpr (has_identity_v<operation, element>)
     return T(identity_of<operation, element>());
+  else if constexpr (has_known_identity_v<Operation, T>) // a program's own specialization
+    return T(known_identity_v<Operation, T>);
+  else if constexpr (is_operation_v<plus, Operation, T> && is_complex<T>)
+    return T(0);
+  else if constexpr (is_operation_v<multiplies, Operation, T> && is_complex<T>)
+    return T(1);
   else if constexpr (std::is_arithmetic_v<T> && is_operation_v<logical_and, Operation, T>)
     return T(1);
   else if constexpr (std::is_arithmetic_v<T> && is_operation_v<logical_or, Operation, T>)
