@@ -1,6 +1,8 @@
 // Turns a kernel into the function of one work-item, whose ids are parameters.
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/GridReader.h"
+#include "device-compiler/cpu/Operation.h"
 #include "device-compiler/cpu/Steps.h"
 #include "format/Launch.h"
 

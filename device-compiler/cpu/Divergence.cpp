@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 
 #include <map>
 
@@ -23,8 +25,14 @@ bool hasLoops(const Function &F) {
   return !BackEdges.empty();
 }
 
+bool canSynchronise(const Function &F) {
+  return any_of(instructions(F),
+                [](const Instruction &I) { return I.isAtomic() && !I.use_empty(); });
+}
+
 Divergence::Divergence(Function &F, ArrayRef<Shape> Parameters, unsigned Width, Among Level)
-    : Width(Width), Level(Level), Dominators(F), Loops(Dominators), Blocks(F.getMaxBlockNumber()) {
+    : Width(Width), Level(Level), Synchronises(canSynchronise(F)), Dominators(F), Loops(Dominators),
+      Blocks(F.getMaxBlockNumber()) {
   buildTree(F);
   for (auto [Parameter, Given] : zip_equal(F.args(), Parameters))
     Shapes[&Parameter] = Given;
@@ -89,10 +97,10 @@ Shape Divergence::compute(const Instruction &I) const {
     return computePhi(*Phi);
   if (isa<AllocaInst>(I))
     return UniformIf(Level == Among::Lanes);
-  // Lanes load at one moment. Gangs do not, but only an atomic may change between barriers.
+  // Lanes load at one moment. Gangs do not.
   if (const auto *Load = dyn_cast<LoadInst>(&I))
     return UniformIf(shape(Load->getPointerOperand()).isUniform() &&
-                     (Level == Among::Lanes || Load->isSimple()));
+                     (Level == Among::Lanes || isSteady(*Load)));
   if (teamOf(I)) {
     if (builtinName(I) == "shuffle")
       return UniformIf(shape(I.getOperand(1)).isUniform());
@@ -100,6 +108,14 @@ Shape Divergence::compute(const Instruction &I) const {
                      constantArgument<Collective>(cast<CallInst>(I), 1) == Collective::Reduce);
   }
   return I.mayReadOrWriteMemory() ? Shape::varying() : rule(I).Result;
+}
+
+/// Whether the memory stays as it is from one barrier to the next. A write in between is a data
+/// race, unless the work-items take turns by means of atomics.
+bool Divergence::isSteady(const LoadInst &Load) const {
+  const auto *Parameter = dyn_cast<Argument>(getUnderlyingObject(Load.getPointerOperand()));
+  return Load.isSimple() &&
+         (!Synchronises || (Parameter && Parameter->getArgNo() != param::LocalMemory));
 }
 
 Shape Divergence::computePhi(const PHINode &Phi) const {

@@ -14,6 +14,9 @@ bool isReducible(llvm::Function &F);
 
 bool hasLoops(const llvm::Function &F);
 
+/// Whether F uses the result of an atomic, by which a work-item can wait for another.
+bool canSynchronise(const llvm::Function &F);
+
 /// The function must be reducible, with simplified loops in LCSSA form.
 ///
 /// Blocks form a tree. It is the dominator tree, except that a block outside a loop is never the
@@ -65,11 +68,13 @@ private:
   void buildTree(llvm::Function &F);
   bool update(llvm::BasicBlock &Block);
   Shape compute(const llvm::Instruction &I) const;
+  bool isSteady(const llvm::LoadInst &Load) const;
   Shape computePhi(const llvm::PHINode &Phi) const;
   void part(llvm::BasicBlock &Branch);
 
   unsigned Width;
   Among Level;
+  bool Synchronises;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;
   std::vector<BlockInfo> Blocks;

@@ -1,5 +1,6 @@
 // The loops around a kernel's body: over units of the grid, over barriers, and over gangs.
 #include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/GridReader.h"
 #include "device-compiler/cpu/Steps.h"
 #include "format/Launch.h"
 

@@ -69,7 +69,8 @@ struct Gang {
   unsigned SubGroupBarriers = 0;
   /// Whether all gangs of a work-group are known to stop at the same places.
   bool Convergent = false;
-  /// A scan passes its total from each gang to the next, so they must run in the order of ids.
+  /// Whether gangs must run in the order of ids: a scan passes its total from each to the next,
+  /// and a work-item may wait for an earlier one.
   bool Ordered = false;
 
   llvm::Argument *get(unsigned Parameter) const { return Body->getArg(Parameter); }

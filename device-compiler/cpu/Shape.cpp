@@ -85,12 +85,7 @@ private:
     const int64_t Wrapped = SignExtend64(Stride, Bits);
     if (Wrapped > MaxStride || Wrapped < -MaxStride)
       return {};
-    return {{true, Wrapped, std::min(ZeroBits, 64U), Guarded || isSignedDivision()}};
-  }
-
-  /// Its guard also asks for a positive divisor.
-  bool isSignedDivision() const {
-    return I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
+    return {{true, Wrapped, std::min(ZeroBits, 64U), Guarded || isSignedDivision(I)}};
   }
 
   uint64_t span(unsigned Operand) const { return std::abs(In[Operand].Stride) * (Width - 1); }
@@ -160,7 +155,7 @@ private:
     case Instruction::SRem: {
       const bool Quotient = is_contained({Instruction::UDiv, Instruction::SDiv}, I.getOpcode());
       return periodic(Quotient ? 0 : First, constant(1) ? constant(1)->getZExtValue() : UINT64_MAX,
-                      isSignedDivision());
+                      isSignedDivision(I));
     }
     case Instruction::GetElementPtr:
       return address();
@@ -239,6 +234,10 @@ private:
 };
 
 } // namespace
+
+bool isSignedDivision(const Instruction &I) {
+  return I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
+}
 
 ShapeRule shapeRule(const Instruction &I, unsigned Width,
                     function_ref<Shape(const Value *)> ShapeOf) {

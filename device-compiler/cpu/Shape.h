@@ -52,6 +52,9 @@ struct ShapeRule {
   bool Signed = false;
 };
 
+/// The guard of such a quotient or remainder also asks for a positive divisor.
+bool isSignedDivision(const llvm::Instruction &I);
+
 /// For an instruction that is no phi and touches no memory.
 ShapeRule shapeRule(const llvm::Instruction &I, unsigned Width,
                     llvm::function_ref<Shape(const llvm::Value *)> ShapeOf);

@@ -3,6 +3,7 @@
 #include "device-compiler/Passes.h"
 #include "device-compiler/cpu/Calls.h"
 #include "device-compiler/cpu/Costs.h"
+#include "device-compiler/cpu/GridReader.h"
 #include "device-compiler/cpu/Math.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -112,6 +113,7 @@ DenseSet<const Value *> compareGangs(Gang &G) {
 }
 
 void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Isa Level) {
+  G.Ordered = canSynchronise(*G.Body);
   lowerCollectives(G, K.Facts.SubGroupSize);
   DenseSet<const Value *> Uniform;
   if (G.Width > 1) {

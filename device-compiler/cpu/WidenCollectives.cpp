@@ -1,4 +1,5 @@
 // Collectives within a gang, which are operations on vectors.
+#include "device-compiler/cpu/Operation.h"
 #include "device-compiler/cpu/Widener.h"
 
 #include "llvm/Analysis/VectorUtils.h"

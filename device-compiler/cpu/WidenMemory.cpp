@@ -1,4 +1,5 @@
 // A gang's loads, stores and atomics.
+#include "device-compiler/cpu/Operation.h"
 #include "device-compiler/cpu/Widener.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -14,6 +15,12 @@ std::optional<int64_t> stepOf(Shape Address, const Instruction &Access) {
   if (!Address.Affine || Address.Stride % Size != 0)
     return std::nullopt;
   return Address.Stride / Size;
+}
+
+/// A run of elements may start between the lanes' addresses, or at that of an inactive lane.
+Align runAlignment(const Instruction &Access) {
+  return commonAlignment(getLoadStoreAlignment(&Access),
+                         Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access)));
 }
 
 Instruction *likeOriginal(Instruction *Access, const Instruction &Original) {
@@ -71,10 +78,11 @@ Value *Widener::loadAffine(LoadInst &Load, int64_t Step, Mask Active) {
   const auto Run = [&](int64_t From, Value *Lanes) {
     Value *Address = B.CreateConstGEP1_64(Load.getType(), first(Load.getPointerOperand()), From);
     if (Active.isFull() || isLanesOwn(Load))
-      return likeOriginal(B.CreateAlignedLoad(Ty, Address, Load.getAlign()), Load);
+      return likeOriginal(B.CreateAlignedLoad(Ty, Address, runAlignment(Load)), Load);
     // Zeros keep denormals, which are slow, out of the inactive lanes.
     return likeOriginal(
-        B.CreateMaskedLoad(Ty, Address, Load.getAlign(), Lanes, Constant::getNullValue(Ty)), Load);
+        B.CreateMaskedLoad(Ty, Address, runAlignment(Load), Lanes, Constant::getNullValue(Ty)),
+        Load);
   };
   if (Step == 1)
     return Run(0, Active.Lanes);
@@ -126,11 +134,11 @@ void Widener::storeAffine(StoreInst &Store, int64_t Step, Mask Active) {
   }
   // Masked stores are slow on many processors, and hide the value from the optimiser.
   if (!Active.isFull() && isLanesOwn(Store))
-    Data = blend(Active, Data, B.CreateAlignedLoad(Data->getType(), Address, Store.getAlign()));
+    Data = blend(Active, Data, B.CreateAlignedLoad(Data->getType(), Address, runAlignment(Store)));
   if (Active.isFull() || isLanesOwn(Store))
-    likeOriginal(B.CreateAlignedStore(Data, Address, Store.getAlign()), Store);
+    likeOriginal(B.CreateAlignedStore(Data, Address, runAlignment(Store)), Store);
   else
-    likeOriginal(B.CreateMaskedStore(Data, Address, Store.getAlign(), Lanes), Store);
+    likeOriginal(B.CreateMaskedStore(Data, Address, runAlignment(Store), Lanes), Store);
 }
 
 void Widener::scatter(StoreInst &Store, Mask Active) {

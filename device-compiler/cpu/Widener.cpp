@@ -179,7 +179,7 @@ Value *Widener::copyForAnyLane(const Instruction &I, Substitute Operand) {
   Instruction *Copy = copy(I, Operand);
   Copy->dropPoisonGeneratingAnnotations();
   Copy->dropUBImplyingAttrsAndMetadata();
-  if (is_contained({Instruction::SDiv, Instruction::SRem}, I.getOpcode())) {
+  if (isSignedDivision(I)) {
     const IRBuilderBase::InsertPointGuard Restore(B);
     B.SetInsertPoint(Copy);
     Copy->setOperand(1, B.CreateBinaryIntrinsic(Intrinsic::smax, Copy->getOperand(1),
@@ -214,7 +214,7 @@ Value *Widener::emitCheck(Instruction &I, Value *First) {
 
 Value *Widener::emitGuard(Instruction &I, Value *First) {
   Value *Guard = emitCheck(I, First);
-  if (is_contained({Instruction::SDiv, Instruction::SRem}, I.getOpcode()))
+  if (isSignedDivision(I))
     Guard = B.CreateAnd(
         Guard, B.CreateICmpSGT(first(I.getOperand(1)), Constant::getNullValue(I.getType())));
   // An operand whose guard failed may have made this check poison.
@@ -291,7 +291,7 @@ Value *Widener::widenArithmetic(Instruction &I, Mask Active) {
 // x86 has no vector division of integers, but that of doubles is exact for 32 bits.
 Value *Widener::divide(BinaryOperator &I, Mask Active) {
   Value *X = vector(I.getOperand(0)), *Y = vector(I.getOperand(1));
-  const bool Signed = is_contained({Instruction::SDiv, Instruction::SRem}, I.getOpcode());
+  const bool Signed = isSignedDivision(I);
   if (const auto *Known = dyn_cast<ConstantInt>(I.getOperand(1));
       Known && !Known->isZero() && !Known->isMinusOne())
     return B.CreateBinOp(I.getOpcode(), X, Y);

@@ -1,5 +1,6 @@
 // What the vectoriser cannot do with one instruction, and what only the CPU device promises.
 // RUN: %falx -O2 %s -o %t && env FALX_DEVICE=cpu %t
+// RUN: %falx -O2 --offload-arch=x86-64-v2 %s -o %t.sse && env FALX_DEVICE=cpu %t.sse
 // RUN: %falx -O0 %s -o %t.slow && env FALX_DEVICE=cpu %t.slow
 #include "check.hpp"
 
@@ -81,6 +82,73 @@ void an_index_that_wraps_in_a_loop(sycl::queue &queue) {
   });
 }
 
+struct alignas(64) padded {
+  float value;
+};
+
+// Each item's address is better aligned than a vector of several items' data.
+void aligned_elements(sycl::queue &queue) {
+  auto *points = sycl::malloc_shared<sycl::double4>(items, queue);
+  auto *sums = sycl::malloc_shared<double>(items, queue);
+  auto *lines = sycl::malloc_shared<padded>(items, queue);
+  for (int i = 0; i < items; ++i) {
+    points[i] = {1, 2, 3, i};
+    lines[i].value = i;
+  }
+  queue.parallel_for(items, [=](sycl::id<1> i) { sums[i] = sycl::length(points[i]); });
+  queue.wait();
+  for (int i = 0; i < items; ++i)
+    EXPECT(std::abs(sums[i] - std::sqrt(14 + i * i)) < 1e-9);
+
+  // Only every sixteenth item has an aligned address, and only those use it.
+  queue.parallel_for(items, [=](sycl::id<1> i) {
+    if (i % 16 == 3)
+      reinterpret_cast<padded *>(&lines->value + (i - 3))->value += std::exp2(float(i % 2));
+  });
+  queue.wait();
+  for (int i = 0; i < items; ++i)
+    EXPECT(lines[i].value == (i * 16 + 3 < items ? i + 2 : i));
+  sycl::free(points, queue);
+  sycl::free(sums, queue);
+  sycl::free(lines, queue);
+}
+
+using local_flag =
+    sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::work_group,
+                     sycl::access::address_space::local_space>;
+
+// The first item of each sub-group waits for its turn, which makes its plain accesses no race.
+void sub_groups_that_take_turns(sycl::queue &queue) {
+  constexpr int rows = 2, columns = 32, size = 16;
+  int *seen = sycl::malloc_shared<int>(rows * columns / size, queue);
+  queue.submit([&](sycl::handler &handler) {
+    const sycl::local_accessor<int> turn(1, handler), count(1, handler);
+    const auto kernel = [=](sycl::nd_item<2> it) [[sycl::reqd_sub_group_size(size)]] {
+      const int team = it.get_local_linear_id() / size;
+      const bool leads = it.get_local_linear_id() % size == 0;
+      if (it.get_local_linear_id() == 0)
+        turn[0] = count[0] = 0;
+      sycl::group_barrier(it.get_group());
+      while (local_flag(turn[0]).load() != team) {
+      }
+      const int before = count[0];
+      sycl::group_barrier(it.get_sub_group());
+      if (leads) {
+        count[0] = before + 10;
+        local_flag(turn[0]).store(team + 1);
+      }
+      sycl::group_barrier(it.get_group());
+      if (leads)
+        seen[team] = before;
+    };
+    handler.parallel_for(sycl::nd_range<2>({rows, columns}, {rows, columns}), kernel);
+  });
+  queue.wait();
+  for (int team = 0; team < rows * columns / size; ++team)
+    EXPECT(seen[team] == 10 * team);
+  sycl::free(seen, queue);
+}
+
 // SYCL leaves this undefined. GPUs let the other items go on, and programs rely on it.
 void items_that_return_before_a_barrier(sycl::queue &queue) {
   int *out = sycl::malloc_shared<int>(128, queue);
@@ -132,6 +200,8 @@ int main() {
   unusual_values(queue);
   private_memory(queue);
   an_index_that_wraps_in_a_loop(queue);
+  aligned_elements(queue);
+  sub_groups_that_take_turns(queue);
   items_that_return_before_a_barrier(queue);
   sub_groups<1>(queue);
   sub_groups<4>(queue);
