@@ -167,7 +167,7 @@ public:
   }
   template <typename T, int D, access_mode Mode, target Target, access::placeholder Placeholder>
   void fill(const accessor<T, D, Mode, Target, Placeholder> &dest,
-            const detail::exactly<T> &value) {
+            const detail::undeduced_t<T> &value) {
     commands.set_fill(destination(dest), __builtin_addressof(value), sizeof value, dest.size());
   }
   template <typename Accessor, detail::if_accessor<Accessor> = 0>

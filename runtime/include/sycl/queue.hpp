@@ -185,11 +185,11 @@ public:
   }
   /// For callers that give the dimensions after the name.
   template <typename Name, int D, typename... Rest>
-  event parallel_for(const detail::exactly<range<D>> &size, const Rest &...rest) {
+  event parallel_for(const detail::undeduced_t<range<D>> &size, const Rest &...rest) {
     return parallel_for<Name>(size, rest...);
   }
   template <typename Name, int D, typename... Rest>
-  event parallel_for(const detail::exactly<nd_range<D>> &shape, const Rest &...rest) {
+  event parallel_for(const detail::undeduced_t<nd_range<D>> &shape, const Rest &...rest) {
     return parallel_for<Name>(shape, rest...);
   }
 
@@ -222,7 +222,7 @@ public:
   }
   template <typename T, int D, access_mode Mode, target Target, access::placeholder Placeholder>
   event fill(const accessor<T, D, Mode, Target, Placeholder> &dest,
-             const detail::exactly<T> &value) {
+             const detail::undeduced_t<T> &value) {
     return run({}, [&](handler &group) { group.fill(dest, value); });
   }
   template <typename Accessor, detail::if_accessor<Accessor> = 0>

@@ -121,7 +121,7 @@ auto reduction(T *variable, Operation combiner, const property_list &list = {}) 
 }
 
 template <typename T, typename Operation, detail::if_operation<Operation> = 0>
-auto reduction(T *variable, const detail::exactly<T> &identity, Operation combiner,
+auto reduction(T *variable, const detail::undeduced_t<T> &identity, Operation combiner,
                const property_list &list = {}) {
   return detail::make_reduction<T, 0>(variable, combiner, list, identity);
 }
@@ -134,8 +134,8 @@ auto reduction(span<T, Extent> variables, Operation combiner, const property_lis
 
 template <typename T, std::size_t Extent, typename Operation, detail::if_operation<Operation> = 0,
           std::enable_if_t<Extent != dynamic_extent && Extent != 0, int> = 0>
-auto reduction(span<T, Extent> variables, const detail::exactly<T> &identity, Operation combiner,
-               const property_list &list = {}) {
+auto reduction(span<T, Extent> variables, const detail::undeduced_t<T> &identity,
+               Operation combiner, const property_list &list = {}) {
   return detail::make_reduction<T, Extent>(variables.data(), combiner, list, identity);
 }
 
@@ -146,7 +146,7 @@ auto reduction(buffer<T, D, A> variable, handler &group, Operation combiner,
 }
 
 template <typename T, int D, typename A, typename Operation, detail::if_operation<Operation> = 0>
-auto reduction(buffer<T, D, A> variable, handler &group, const detail::exactly<T> &identity,
+auto reduction(buffer<T, D, A> variable, handler &group, const detail::undeduced_t<T> &identity,
                Operation combiner, const property_list &list = {}) {
   return detail::make_reduction<T, 0>(detail::reduction_target(variable, group), combiner, list,
                                       identity);

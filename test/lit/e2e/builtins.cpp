@@ -159,6 +159,12 @@ int maths_arguments(int one) {
   return 0;
 }
 
+// A program's own function is not displaced by ours, which a half brings into the look-up.
+namespace own {
+template <typename T> char clamp(T, T, T);
+static_assert(std::is_same_v<decltype(clamp<half>(half(), 0, 1)), char>);
+} // namespace own
+
 int main() {
   queue queue;
   EXPECT_ON_HOST_AND_DEVICE(queue, integers<signed char>);

@@ -4,6 +4,7 @@
 // type that it computes with, or removes the function from overload resolution.
 #pragma once
 
+#include <sycl/detail/forward.hpp>
 #include <sycl/detail/rounding.hpp>
 #include <sycl/detail/shape.hpp>
 #include <sycl/half.hpp>
@@ -42,13 +43,12 @@ using if_number = std::enable_if_t<is_real_v<element_t<S>> || is_integer_v<eleme
 template <typename S> using if_float = std::enable_if_t<std::is_same_v<element_t<S>, float>, S>;
 template <typename S> using if_32_bits = std::enable_if_t<sizeof(element_t<S>) == 4, if_integer<S>>;
 
-/// Holds for a scalar T if every X converts to it, and some X has to.
+/// Holds for a built-in type T if every X converts to it, and some X has to. A half is left out,
+/// since argument-dependent look-up would then prefer ours to a program's own `clamp<T>`.
 template <typename T, typename... X>
 using if_converted =
-    std::enable_if_t<(is_real_v<T> || is_integer_v<T>) && (std::is_convertible_v<X, T> && ...) &&
+    std::enable_if_t<std::is_arithmetic_v<T> && (std::is_convertible_v<X, T> && ...) &&
                      !(std::is_same_v<X, T> && ...)>;
-
-template <typename T> using undeduced_t = std::enable_if_t<true, T>;
 
 /// An empty pack of these ends the parameters of a function that <cmath> also has as a template.
 /// Where both are in scope, `pow(x, 2)` then means that one, and is not ambiguous.

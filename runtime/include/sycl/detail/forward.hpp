@@ -45,6 +45,9 @@ template <graph_state State = graph_state::modifiable> class command_graph;
 } // namespace ext::oneapi::experimental
 
 namespace detail {
+/// T, in a parameter that takes no part in deduction.
+template <typename T> using undeduced_t = std::enable_if_t<true, T>;
+
 using executable_graph =
     ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;
 

@@ -13,9 +13,6 @@ template <int Distinct = 0> struct unavailable {
 template <bool Available, typename T, int Distinct = 0>
 using only_if = std::conditional_t<Available, T, unavailable<Distinct>>;
 
-/// T, in a parameter that takes no part in deduction.
-template <typename T> using exactly = std::enable_if_t<true, T>;
-
 template <typename T>
 inline constexpr bool is_index_scalar =
     std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, std::size_t>);
