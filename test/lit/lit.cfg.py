@@ -7,6 +7,10 @@ from typing import Any
 import lit.formats
 
 config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+# A test that hangs is stopped, and fails.
+lit_config.maxIndividualTestTime = 600
 
 config.name = "Falx"
 config.test_format = lit.formats.ShTest(execute_external=True)
