@@ -122,7 +122,7 @@ void Job::open(Stream &Of, std::uint64_t First) {
   const std::uint64_t Units = Work->Units - First;
   ChunkUnits = roundUp(divideUp(Units, Count), grain(*Work, Threads));
   Count = ChunkCount = divideUp(Units, ChunkUnits);
-  // Work-groups keep their order, since programs let one wait for those before it.
+  // Work-groups are not turned round, since some programs let one wait for those before it.
   Backwards = Work->UnitsAreItems &&
               expectedTicks(*Work) > static_cast<float>(WorthTurning * Threads) &&
               !std::exchange(Of.WentBackwards, !Of.WentBackwards);
