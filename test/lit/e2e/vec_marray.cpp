@@ -130,7 +130,8 @@ int memory(int one) {
 int rounding(int one) {
   using mode = rounding_mode;
   const float4 v = float4(2.5f, -2.5f, 3.5f, -0.25f) * one;
-  CHECK(holds(v.convert<int>(), 2, -2, 3, 0) && holds(v.convert<int, mode::rte>(), 2, -2, 4, 0));
+  CHECK(holds(v.convert<int>(), 2, -2, 4, 0) && holds(v.convert<int, mode::rte>(), 2, -2, 4, 0));
+  CHECK(holds(v.convert<int, mode::rtz>(), 2, -2, 3, 0));
   CHECK(holds(v.convert<long, mode::rtp>(), 3, -2, 4, 0));
   CHECK(holds(v.convert<half>().convert<short, mode::rtn>(), 2, -3, 3, -1));
 

@@ -53,10 +53,10 @@ template <typename To, rounding_mode Mode, typename From> To convert(From x) {
     return detail::step_magnitude(nearest, upward == negative ? -1 : 1);
   } else if constexpr (is_floating_v<From> && !is_floating_v<To> && !std::is_same_v<To, bool>) {
     const computed_t<From> wide = x;
-    return static_cast<To>(Mode == rounding_mode::rte   ? libm::rint(wide)
+    return static_cast<To>(Mode == rounding_mode::rtz   ? wide
                            : Mode == rounding_mode::rtp ? libm::ceil(wide)
                            : Mode == rounding_mode::rtn ? libm::floor(wide)
-                                                        : wide);
+                                                        : libm::rint(wide));
   } else {
     return static_cast<To>(x);
   }
