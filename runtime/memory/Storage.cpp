@@ -11,7 +11,7 @@ namespace falx {
 
 Storage::Storage(Scheduler &Owner, const falx_buffer_spec &Spec)
     : Owner(Owner), Size(Spec.size), Alignment(std::max(Spec.alignment, BlockAlignment)),
-      Flags(Spec.flags), Bound(static_cast<Context *>(Spec.bound_context)), Host(Spec) {
+      Flags(Spec.flags), Host(Spec) {
   if (!Spec.host_data)
     return;
   // Memory that is shared under a mutex is only ever copied, so the mutex is never held for long.

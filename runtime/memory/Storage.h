@@ -40,7 +40,6 @@ public:
 
   Scheduler &scheduler() const { return Owner; }
   std::size_t size() const { return Size; }
-  const Context *boundContext() const { return Bound.get(); }
 
   /// Fails if the data was the user's, and its buffer has been destroyed.
   Result<Lack> lack(const Use &Wanted, const Command &User, GraphEdit &Edit);
@@ -98,7 +97,6 @@ private:
   Scheduler &Owner;
   const std::size_t Size, Alignment;
   const std::uint32_t Flags;
-  const Ref<Context> Bound;
 
   /// Makes each allocation happen once. It is taken before any lock of the scheduler's.
   std::mutex Growth;

@@ -100,9 +100,6 @@ Status Request::collectUses() {
       Wanted.KeepsContents = true;
       Wanted.Writes = false;
     }
-    if (const Context *Bound = Wanted.Memory->boundContext(); Bound && Bound != &Source.context())
-      return {FALX_ERRC_INVALID, "cannot use a buffer on this queue: its context_bound property "
-                                 "names another context"};
     if (!OnHost && Wanted.Scope.Begin % SubBufferAlignment != 0)
       return {FALX_ERRC_INVALID,
               "cannot use a sub-buffer on a device: it starts at byte " +

@@ -65,8 +65,6 @@ typedef struct falx_buffer_spec {
   falx_allocator allocator;
   /* Held while the runtime copies from or to `host_data`. */
   falx_mutex mutex;
-  /* The only context that may use the buffer, or null. */
-  falx_context *bound_context;
 } falx_buffer_spec;
 
 /* Releasing the last reference is the buffer's destructor: it blocks and writes back as SYCL

@@ -48,6 +48,7 @@ struct use_host_ptr : detail::basic_property<use_host_ptr, detail::property_id::
 struct use_mutex : detail::mutex_property<use_mutex, detail::property_id::use_mutex> {
   using mutex_property::mutex_property;
 };
+/// Not enforced: SYCL names no error for it, and programs use such buffers in other contexts.
 struct context_bound : detail::context_property<context_bound, detail::property_id::context_bound> {
   using context_property::context_property;
 };

@@ -80,7 +80,6 @@ inline handle<falx_buffer> create_buffer(falx_buffer_spec spec, const property_l
     spec.flags |= FALX_BUFFER_USE_HOST_DATA;
   spec.struct_size = sizeof spec;
   spec.mutex = values.mutex;
-  spec.bound_context = values.bound_context.get();
   handle<falx_buffer> result;
   check(falx_buffer_create(&spec, result.out()));
   return result;
