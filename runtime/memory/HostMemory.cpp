@@ -8,9 +8,16 @@ namespace falx {
 /// A cache line, and the widest vector.
 static constexpr std::size_t MinHostAlignment = 64;
 
+/// A buffer that shares the user's memory under a mutex has its host memory already. The copy that
+/// kernels work on is the runtime's affair, as device memory is.
+static falx_allocator allocatorFor(const falx_buffer_spec &Spec) {
+  const bool Shares = Spec.host_data && Spec.mutex.state && !(Spec.flags & FALX_BUFFER_COPY_DATA);
+  return Shares ? falx_allocator{} : Spec.allocator;
+}
+
 HostMemory::HostMemory(const falx_buffer_spec &Spec)
     : Size(Spec.size), Alignment(std::max(Spec.alignment, MinHostAlignment)),
-      Allocator(Spec.allocator), Mutex(Spec.mutex), AllocatorState(Spec.allocator.owned),
+      Allocator(allocatorFor(Spec)), Mutex(Spec.mutex), AllocatorState(Spec.allocator.owned),
       UserDataOwner(Spec.host_owner), UserData(static_cast<std::byte *>(Spec.host_data)) {}
 
 HostMemory::~HostMemory() {

@@ -81,6 +81,21 @@ TEST_F(BufferDestruction, RawHostPointerBlocks) {
   EXPECT_EQ(*static_cast<const volatile int *>(&Constant), 1);
 }
 
+TEST_F(BufferDestruction, AllocatorIsNotUsedForMemorySharedUnderAMutex) {
+  using Counted = sycl::buffer<int, 1, CountingAllocator<int>>;
+  std::mutex Mutex;
+  const sycl::property::buffer::use_mutex Guarded(Mutex);
+  int Value = 1, Live = 0;
+  {
+    Counted Shared(&Value, 1, {&Live}, Guarded);
+    sycl::host_accessor{Shared}[0] = 2;
+    EXPECT_EQ(Live, 0);
+    const Counted Copied(&Value, &Value + 1, {&Live}, Guarded);
+    EXPECT_EQ(Live, 1);
+  }
+  EXPECT_EQ(Value, 2);
+}
+
 TEST_F(BufferDestruction, ContainerAndSharedPointersBlock) {
   Ints Container = {1};
   const auto One = std::make_shared<int>(2);
