@@ -48,9 +48,11 @@ bool isLanesOwn(const Instruction &Access) { return Access.hasMetadata(LanesOwn)
 
 void callBarrier(Builder &B, Team Scope) {
   Module &M = *B.GetInsertBlock()->getModule();
-  B.CreateCall(M.getOrInsertFunction("__falx_barrier", B.getVoidTy(), B.getInt32Ty()),
-               B.getInt32(unsigned(Scope)))
-      ->setConvergent();
+  FunctionCallee Barrier = M.getOrInsertFunction("__falx_barrier", B.getVoidTy(), B.getInt32Ty());
+  // This keeps LLVM from copying a barrier into each side of a branch. On a call alone, it would
+  // be dropped.
+  cast<Function>(Barrier.getCallee())->setConvergent();
+  B.CreateCall(Barrier, B.getInt32(unsigned(Scope)));
 }
 
 } // namespace falx::compiler::cpu
