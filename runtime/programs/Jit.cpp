@@ -17,6 +17,15 @@ std::string libraryPath() {
   return Path.substr(0, Path.rfind('/') + 1) + format::JitLibraryName;
 }
 
+/// What to do about a missing JIT.
+std::string remedy(const format::JitRequest &Request) {
+  if (!Request.Constants.empty())
+    return "install it, since the kernel reads specialization constants";
+  if (Request.Modules.size() > 1)
+    return "install it, since the kernel calls a SYCL_EXTERNAL function in another file";
+  return "install it, or compile with --offload-arch=" + std::string(Request.Arch);
+}
+
 class LibraryJit final : public Jit {
 public:
   std::string identity() const override {
@@ -29,9 +38,8 @@ public:
     void *Library = dlopen(Path.c_str(), RTLD_LAZY | RTLD_LOCAL);
     void *Entry = Library ? dlsym(Library, format::JitCompileSymbol) : nullptr;
     if (!Entry)
-      return Status(FALX_ERRC_BUILD, std::string("the JIT cannot be opened (") + dlerror() +
-                                         "); install it, or compile with --offload-arch=" +
-                                         std::string(Request.Arch));
+      return Status(FALX_ERRC_BUILD, std::string("the JIT cannot be opened (") + dlerror() + "); " +
+                                         remedy(Request));
     std::string Output;
     if (!reinterpret_cast<format::JitCompile *>(Entry)(Request, Output))
       return Status(FALX_ERRC_BUILD, std::move(Output));

@@ -31,6 +31,11 @@
 // RUN: env FALX_CACHE_DIR=%t/main/cache ./main 2 | FileCheck %s --check-prefix=BUILT -DVALUE=14
 //
 // RUN: env -u FALX_CACHE_DIR XDG_CACHE_HOME=%t/xdg ./main 2 && find xdg/falx -type f | count 1
+//
+// A runtime without its JIT says why it needs one.
+// RUN: mkdir alone && cp %falx_build/lib/libfalx.so.1 alone
+// RUN: not --crash env LD_LIBRARY_PATH=%t/alone ./main 4 2>&1 | FileCheck %s --check-prefix=ALONE
+// ALONE: the JIT cannot be opened {{.*}}; install it, since the kernel reads specialization
 #include <sycl/sycl.hpp>
 
 #include <link.h>
