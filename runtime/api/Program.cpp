@@ -1,7 +1,7 @@
 // The functions of falx/program.h for kernel identifiers and the disk cache.
 #include "runtime/platform/Platform.h"
-#include "runtime/programs/DiskCache.h"
-#include "runtime/programs/Registry.h"
+#include "runtime/programs/jit/DiskCache.h"
+#include "runtime/programs/registry/Registry.h"
 #include "runtime/support/Error.h"
 
 #include <set>

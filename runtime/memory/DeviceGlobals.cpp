@@ -2,7 +2,7 @@
 
 #include "runtime/memory/UsmTable.h"
 #include "runtime/platform/Runtime.h"
-#include "runtime/programs/Registry.h"
+#include "runtime/programs/registry/Registry.h"
 #include "runtime/scheduler/Scheduler.h"
 #include "runtime/support/Text.h"
 

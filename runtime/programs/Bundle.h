@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/platform/Context.h"
-#include "runtime/programs/KernelTable.h"
+#include "runtime/programs/loading/KernelTable.h"
 
 struct falx_bundle : falx::Counted {};
 

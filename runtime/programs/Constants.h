@@ -1,7 +1,7 @@
 // The values given to specialization constants.
 #pragma once
 
-#include "runtime/programs/Digest.h"
+#include "runtime/programs/images/Digest.h"
 
 #include <falx/queue.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device-compiler/Compiler.h"
-#include "runtime/programs/ImageReader.h"
+#include "runtime/programs/images/ImageReader.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
 

@@ -1,7 +1,7 @@
 #include "unittests/kernels/TestKernels.h"
 
 #include "device-compiler/Compiler.h"
-#include "runtime/programs/ImageReader.h"
+#include "runtime/programs/images/ImageReader.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"

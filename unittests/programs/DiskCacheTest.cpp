@@ -1,5 +1,5 @@
 // The files of the disk cache. test/lit/cache/disk.cpp shares one between processes.
-#include "runtime/programs/DiskCache.h"
+#include "runtime/programs/jit/DiskCache.h"
 #include "unittests/programs/TemporaryFolder.h"
 #include "unittests/support/FakeImage.h"
 

@@ -1,5 +1,5 @@
 // Reading an image, and ranking it for a device.
-#include "runtime/programs/Targets.h"
+#include "runtime/programs/images/Targets.h"
 #include "runtime/support/Text.h"
 #include "unittests/support/FakeImage.h"
 

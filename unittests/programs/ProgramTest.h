@@ -1,7 +1,7 @@
 // A runtime with a mock JIT and a disk cache of its own, which tells what code each launch ran.
 #pragma once
 
-#include "runtime/programs/Builder.h"
+#include "runtime/programs/jit/Builder.h"
 #include "unittests/programs/TemporaryFolder.h"
 #include "unittests/support/FakeImage.h"
 #include "unittests/support/RuntimeTest.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/Image.h"
-#include "runtime/programs/Digest.h"
+#include "runtime/programs/images/Digest.h"
 
 #include <cstdint>
 #include <map>

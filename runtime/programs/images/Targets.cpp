@@ -1,4 +1,4 @@
-#include "runtime/programs/Targets.h"
+#include "runtime/programs/images/Targets.h"
 
 #include "runtime/support/Text.h"
 

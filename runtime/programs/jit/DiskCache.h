@@ -1,8 +1,8 @@
 // The images that the JIT has built, kept between runs.
 #pragma once
 
-#include "runtime/programs/Digest.h"
-#include "runtime/programs/ImageReader.h"
+#include "runtime/programs/images/Digest.h"
+#include "runtime/programs/images/ImageReader.h"
 
 #include <cstdint>
 #include <string>

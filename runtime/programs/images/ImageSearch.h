@@ -2,8 +2,8 @@
 #pragma once
 
 #include "runtime/backends/Backend.h"
-#include "runtime/programs/ImageReader.h"
-#include "runtime/programs/Registry.h"
+#include "runtime/programs/images/ImageReader.h"
+#include "runtime/programs/registry/Registry.h"
 
 #include <set>
 

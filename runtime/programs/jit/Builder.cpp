@@ -1,4 +1,4 @@
-#include "runtime/programs/Builder.h"
+#include "runtime/programs/jit/Builder.h"
 
 #include "runtime/support/Text.h"
 #include "runtime/trace/Tracer.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/backends/Backend.h"
-#include "runtime/programs/ImageReader.h"
+#include "runtime/programs/images/ImageReader.h"
 
 #include <optional>
 

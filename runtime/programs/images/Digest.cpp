@@ -1,4 +1,4 @@
-#include "runtime/programs/Digest.h"
+#include "runtime/programs/images/Digest.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "runtime/programs/Constants.h"
-#include "runtime/programs/DiskCache.h"
-#include "runtime/programs/ImageSearch.h"
-#include "runtime/programs/Jit.h"
+#include "runtime/programs/jit/DiskCache.h"
+#include "runtime/programs/images/ImageSearch.h"
+#include "runtime/programs/jit/Jit.h"
 #include "runtime/support/OnceMap.h"
 
 namespace falx {

@@ -1,4 +1,4 @@
-#include "runtime/programs/Jit.h"
+#include "runtime/programs/jit/Jit.h"
 
 #include <dlfcn.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 // Chooses between the code built ahead of time and the JIT's, and loads each image once a device.
 #pragma once
 
-#include "runtime/programs/Builder.h"
+#include "runtime/programs/jit/Builder.h"
 
 namespace falx {
 

@@ -1,4 +1,4 @@
-#include "runtime/programs/KernelTable.h"
+#include "runtime/programs/loading/KernelTable.h"
 
 #include <bit>
 

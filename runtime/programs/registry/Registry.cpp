@@ -1,4 +1,4 @@
-#include "runtime/programs/Registry.h"
+#include "runtime/programs/registry/Registry.h"
 
 #include "runtime/support/Text.h"
 

@@ -5,7 +5,7 @@
 // lock while it holds the dynamic loader's, so nothing under it may wait or call the loader.
 #pragma once
 
-#include "runtime/programs/KernelIdentity.h"
+#include "runtime/programs/registry/KernelIdentity.h"
 
 #include <functional>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "runtime/programs/DiskCache.h"
+#include "runtime/programs/jit/DiskCache.h"
 
 #include <dirent.h>
 #include <fcntl.h>

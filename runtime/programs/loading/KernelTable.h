@@ -1,7 +1,7 @@
 // The table that a launch looks in first.
 #pragma once
 
-#include "runtime/programs/Loader.h"
+#include "runtime/programs/loading/Loader.h"
 
 #include <atomic>
 #include <deque>

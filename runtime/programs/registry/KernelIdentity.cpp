@@ -1,4 +1,4 @@
-#include "runtime/programs/KernelIdentity.h"
+#include "runtime/programs/registry/KernelIdentity.h"
 
 #include "runtime/platform/Platform.h"
 #include "runtime/support/Text.h"

@@ -1,6 +1,6 @@
-#include "runtime/programs/ImageSearch.h"
+#include "runtime/programs/images/ImageSearch.h"
 
-#include "runtime/programs/Targets.h"
+#include "runtime/programs/images/Targets.h"
 #include "runtime/support/Text.h"
 
 #include <algorithm>

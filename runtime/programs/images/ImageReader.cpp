@@ -1,6 +1,6 @@
-#include "runtime/programs/ImageReader.h"
+#include "runtime/programs/images/ImageReader.h"
 
-#include "runtime/programs/Digest.h"
+#include "runtime/programs/images/Digest.h"
 #include "runtime/support/Text.h"
 
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "runtime/programs/Loader.h"
+#include "runtime/programs/loading/Loader.h"
 
 #include "runtime/platform/Runtime.h"
 #include "runtime/trace/Tracer.h"
