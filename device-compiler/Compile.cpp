@@ -1,4 +1,5 @@
 // The steps from stored kernel IR to an image that are the same for every target.
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Constants.h"
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Globals.h"
@@ -121,7 +122,12 @@ Error inspectCalls(Kernel &K) {
                      readable(Callee->getName()) +
                      ", which is recursive, variadic, or declared with two different types; "
                      "kernels cannot call such functions");
-    if (Callee->getName() == "__falx_log")
+    const Builtin Which = calledBuiltin(*Call);
+    for (unsigned Index = 0; Index < factsOf(Which).ConstantArguments; ++Index)
+      if (!isa<ConstantInt>(Call->getArgOperand(Index)))
+        return failure("in the kernel " + readable(K.Traits.Name) + ", argument " +
+                       Twine(Index + 1) + " of " + Callee->getName() + " must be a constant");
+    if (Which == Builtin::Log)
       K.Facts.Flags |= format::UsesLog;
   }
   return Error::success();
@@ -146,7 +152,7 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
   const bool Unchecks =
       Work.For.Triple != format::CpuTriple && std::exchange(Work.Choices.Checked, false);
   if (!Work.Choices.Checked)
-    for (StringRef Mark : {ElementMark, ArrayMark, ItemMark})
+    for (const Builtin Mark : Marks)
       dropMarks(M, Mark);
   if (Unchecks || any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
     flattenFor(M, Work.Choices);

@@ -1,5 +1,6 @@
 #include "device-compiler/Constants.h"
 
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Retarget.h"
 
@@ -22,11 +23,7 @@ struct Read {
 
 Expected<std::vector<Read>> findReads(Module &M) {
   std::vector<Read> Reads;
-  Function *Builtin = M.getFunction("__falx_specialization_constant");
-  if (!Builtin)
-    return Reads;
-  for (User *Reader : Builtin->users()) {
-    auto *Call = cast<CallInst>(Reader);
+  for (CallInst *Call : callsOf(M, Builtin::SpecializationConstant)) {
     auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(3));
     StringRef Name;
     if (!Size || !getConstantStringInfo(Call->getArgOperand(0)->stripPointerCasts(), Name))

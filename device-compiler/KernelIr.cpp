@@ -1,6 +1,7 @@
 #include "device-compiler/KernelIr.h"
 
 #include "device-compiler/ArgumentCopies.h"
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Constants.h"
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Linking.h"
@@ -97,7 +98,8 @@ void internalize(Module &M) {
 /// Clang takes every call in device code to be convergent, which pins it in place.
 void freePureCalls(Module &M) {
   for (Function &F : M) {
-    const bool IsPureBuiltin = F.getName().starts_with("__falx_") && F.doesNotAccessMemory();
+    const bool IsPureBuiltin =
+        builtinNamed(F.getName()) != Builtin::None && F.doesNotAccessMemory();
     if (!F.isDeclaration() || !(IsPureBuiltin || isMathFunction(F.getName())))
       continue;
     F.setNotConvergent();

@@ -1,5 +1,6 @@
 #include "device-compiler/Linking.h"
 
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Globals.h"
 #include "device-compiler/library/Embedded.h"
@@ -28,44 +29,6 @@ constexpr StringLiteral MathFunctions[] = {
     "nearbyint", "nextafter", "pow",   "remainder", "remquo", "rint",   "round",  "roundeven",
     "scalbln",   "scalbn",    "sin",   "sincos",    "sinh",   "sqrt",   "tan",    "tanh",
     "tgamma",    "trunc"};
-
-/// The functions of sycl/detail/device_builtins.hpp, each after "__falx_".
-constexpr StringLiteral Builtins[] = {"global_id",
-                                      "global_size",
-                                      "global_offset",
-                                      "group_id",
-                                      "group_count",
-                                      "local_id",
-                                      "group_size",
-                                      "sub_group_max_size",
-                                      "sub_group_id",
-                                      "lane_id",
-                                      "local_memory",
-                                      "static_local_memory",
-                                      "points_into",
-                                      "barrier",
-                                      "broadcast",
-                                      "shuffle",
-                                      "ballot",
-                                      "collective_i32",
-                                      "collective_u32",
-                                      "collective_i64",
-                                      "collective_u64",
-                                      "collective_f32",
-                                      "collective_f64",
-                                      "rsqrt_f32",
-                                      "rsqrt_f64",
-                                      "native_f32",
-                                      "specialization_constant",
-                                      "log",
-                                      "mark_element",
-                                      "mark_array",
-                                      "mark_item",
-                                      "exit"};
-
-bool isBuiltin(StringRef Name) {
-  return Name.consume_front("__falx_") && is_contained(Builtins, Name);
-}
 
 Expected<std::unique_ptr<Module>> open(StringRef Bitcode, LLVMContext &Context) {
   auto Opened = getLazyBitcodeModule(MemoryBufferRef(Bitcode, "falx"), Context,
@@ -169,7 +132,7 @@ bool isUnresolved(const GlobalValue &Symbol) {
   if (!Symbol.isDeclaration() || Symbol.use_empty() || isDeviceGlobal(Symbol))
     return false;
   const StringRef Name = Symbol.getName();
-  return !Name.starts_with("llvm.") && !isMathFunction(Name) && !isBuiltin(Name);
+  return !Name.starts_with("llvm.") && !isMathFunction(Name) && builtinNamed(Name) == Builtin::None;
 }
 
 Expected<std::vector<std::string>> findImports(const Module &M) {

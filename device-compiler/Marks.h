@@ -1,24 +1,20 @@
 // The builtins with which the headers tell the checked mode about pointers and work-items.
 #pragma once
 
+#include "device-compiler/Builtins.h"
+
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
 
 namespace falx::compiler {
 
-inline constexpr llvm::StringLiteral ElementMark = "__falx_mark_element";
-inline constexpr llvm::StringLiteral ArrayMark = "__falx_mark_array";
-inline constexpr llvm::StringLiteral ItemMark = "__falx_mark_item";
+inline constexpr Builtin Marks[] = {Builtin::MarkElement, Builtin::MarkArray, Builtin::MarkItem};
 
-/// A mark on a pointer returns that pointer.
-inline void dropMarks(llvm::Module &M, llvm::StringRef Name) {
-  llvm::Function *Mark = M.getFunction(Name);
-  if (!Mark)
-    return;
-  for (llvm::User *Call : llvm::make_early_inc_range(Mark->users())) {
+/// Removes every call of `Mark`. A mark on a pointer gives way to that pointer.
+inline void dropMarks(llvm::Module &M, Builtin Mark) {
+  for (llvm::CallInst *Call : callsOf(M, Mark)) {
     if (!Call->use_empty())
-      Call->replaceAllUsesWith(Call->getOperand(0));
-    llvm::cast<llvm::Instruction>(Call)->eraseFromParent();
+      Call->replaceAllUsesWith(Call->getArgOperand(0));
+    Call->eraseFromParent();
   }
 }
 

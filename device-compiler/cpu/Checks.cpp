@@ -204,19 +204,19 @@ private:
 } // namespace
 
 void addChecks(Unit &Work) {
-  for (const auto &[Name, SizeArgument] :
-       {std::pair(ArrayMark, 1U), {"__falx_static_local_memory", 0}})
-    if (Function *Source = Work.M.getFunction(Name))
+  for (const auto &[Which, SizeArgument] :
+       {std::pair(Builtin::MarkArray, 1U), {Builtin::StaticLocalMemory, 0}})
+    if (Function *Source = Work.M.getFunction(factsOf(Which).Symbol))
       Source->addFnAttr(Attribute::getWithAllocSizeArgs(Work.M.getContext(), SizeArgument, {}));
 
   std::deque<Instrumenter> Kernels;
   for (Kernel &K : Work.Kernels)
     Kernels.emplace_back(K).checkSteps();
-  dropMarks(Work.M, ItemMark);
-  dropMarks(Work.M, ElementMark);
+  dropMarks(Work.M, Builtin::MarkItem);
+  dropMarks(Work.M, Builtin::MarkElement);
   for (Instrumenter &Each : Kernels)
     Each.checkAddresses();
-  dropMarks(Work.M, ArrayMark);
+  dropMarks(Work.M, Builtin::MarkArray);
 }
 
 } // namespace falx::compiler::cpu

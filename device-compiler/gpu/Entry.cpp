@@ -1,4 +1,5 @@
 // Builds the GPU entry that format/Launch.h describes round a flattened kernel.
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Retarget.h"
 #include "device-compiler/gpu/Interleave.h"
 #include "device-compiler/gpu/Lowering.h"
@@ -7,7 +8,7 @@
 #include "format/Launch.h"
 #include "sycl/detail/device_builtins.hpp"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -57,7 +58,7 @@ public:
     describeGroup();
     enter(*Body);
     for (Instruction &I : make_early_inc_range(instructions(K.Entry)))
-      if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->getCalledFunction())
+      if (auto *Call = dyn_cast<CallInst>(&I))
         if (Value *Result = lowerBuiltin(*Call)) {
           Call->replaceAllUsesWith(Result);
           Call->eraseFromParent();
@@ -142,23 +143,23 @@ private:
     // The last block of a range kernel can pass 2^31, so only the unsigned sum is safe.
     Value *Span = Axis == 0 ? times(Size, Builder.getInt32(K.Facts.ItemsPerThread)) : Size;
     Value *WithinCall = wide(Builder.CreateNUWAdd(Builder.CreateNUWMul(Block, Span), Thread));
-    ByAxis["__falx_global_id"][Axis] = add(IsRange ? First : times(First, wide(Size)), WithinCall);
-    ByAxis["__falx_global_size"][Axis] = IsRange ? Extent : times(Extent, wide(Size));
-    ByAxis["__falx_global_offset"][Axis] = Offset;
-    ByAxis["__falx_group_id"][Axis] = add(First, wide(Block));
-    ByAxis["__falx_group_count"][Axis] = Extent;
-    ByAxis["__falx_local_id"][Axis] = Thread;
-    ByAxis["__falx_group_size"][Axis] = Size;
+    ByAxis[Builtin::GlobalId][Axis] = add(IsRange ? First : times(First, wide(Size)), WithinCall);
+    ByAxis[Builtin::GlobalSize][Axis] = IsRange ? Extent : times(Extent, wide(Size));
+    ByAxis[Builtin::GlobalOffset][Axis] = Offset;
+    ByAxis[Builtin::GroupId][Axis] = add(First, wide(Block));
+    ByAxis[Builtin::GroupCount][Axis] = Extent;
+    ByAxis[Builtin::LocalId][Axis] = Thread;
+    ByAxis[Builtin::GroupSize][Axis] = Size;
   }
 
   void describeGroup() {
-    const auto Ids = ByAxis["__falx_local_id"], Sizes = ByAxis["__falx_group_size"];
+    const auto Ids = ByAxis[Builtin::LocalId], Sizes = ByAxis[Builtin::GroupSize];
     Value *Linear = add(times(add(times(Ids[2], Sizes[1]), Ids[1]), Sizes[0]), Ids[0]);
     Value *WaveSize = Builder.getInt32(K.Facts.SubGroupSize);
-    Plain["__falx_sub_group_max_size"] = WaveSize;
-    Plain["__falx_sub_group_id"] = Builder.CreateUDiv(Linear, WaveSize);
-    Plain["__falx_lane_id"] = Builder.CreateURem(Linear, WaveSize);
-    Plain["__falx_log"] = Builder.CreateAddrSpaceCast(
+    Plain[Builtin::SubGroupMaxSize] = WaveSize;
+    Plain[Builtin::SubGroupId] = Builder.CreateUDiv(Linear, WaveSize);
+    Plain[Builtin::LaneId] = Builder.CreateURem(Linear, WaveSize);
+    Plain[Builtin::Log] = Builder.CreateAddrSpaceCast(
         readGrid(Builder.getPtrTy(GlobalSpace), offsetof(Grid, Log)), Builder.getPtrTy());
   }
 
@@ -172,7 +173,7 @@ private:
     }
     BasicBlock *Done = addBlock("done");
     ReturnInst::Create(M.getContext(), Done);
-    const auto Ids = ByAxis["__falx_global_id"], Extents = ByAxis["__falx_global_size"];
+    const auto Ids = ByAxis[Builtin::GlobalId], Extents = ByAxis[Builtin::GlobalSize];
     Value *IsInside = Builder.getTrue();
     for (auto [Id, Extent] : zip(Ids, Extents))
       IsInside = Builder.CreateAnd(IsInside, Builder.CreateICmpULT(Id, Extent));
@@ -187,9 +188,9 @@ private:
   /// A thread's items are a block's width apart, so that each access is coalesced whatever its
   /// alignment. A thread with fewer than the full number runs them one by one.
   void enterSeveralItems(BasicBlock &Body, BasicBlock &Done) {
-    Value *Stride = wide(ByAxis["__falx_group_size"][0]);
-    Value *Extent = ByAxis["__falx_global_size"][0];
-    SmallVector<Value *> Ids{ByAxis["__falx_global_id"][0]};
+    Value *Stride = wide(ByAxis[Builtin::GroupSize][0]);
+    Value *Extent = ByAxis[Builtin::GlobalSize][0];
+    SmallVector<Value *> Ids{ByAxis[Builtin::GlobalId][0]};
     while (Ids.size() < K.Facts.ItemsPerThread)
       Ids.push_back(add(Ids.back(), Stride));
 
@@ -208,7 +209,7 @@ private:
     Id->addIncoming(Ids.front(), Inside);
     Id->addIncoming(add(Id, Stride), &Body);
     Builder.CreateBr(Rest)->setMetadata(LLVMContext::MD_loop, withoutUnrolling());
-    ByAxis["__falx_global_id"][0] = Id;
+    ByAxis[Builtin::GlobalId][0] = Id;
   }
 
   MDNode *withoutUnrolling() {
@@ -221,9 +222,9 @@ private:
 
   /// Null if `Call` is not to a builtin that depends on the launch.
   Value *lowerBuiltin(CallInst &Call) {
-    const StringRef Name = Call.getCalledFunction()->getName();
+    const Builtin Which = calledBuiltin(Call);
     Builder.SetInsertPoint(&Call);
-    if (const auto Found = ByAxis.find(Name); Found != ByAxis.end()) {
+    if (const auto Found = ByAxis.find(Which); Found != ByAxis.end()) {
       Value *Result = Found->second[0];
       for (unsigned Axis : {1, 2}) {
         Value *IsWanted = Builder.CreateICmpEQ(Call.getArgOperand(0), Builder.getInt32(Axis));
@@ -231,11 +232,11 @@ private:
       }
       return Result;
     }
-    if (Name == "__falx_local_memory")
+    if (Which == Builtin::LocalMemory)
       return Builder.CreateAddrSpaceCast(dynamicLocalMemory(), Call.getType());
-    if (Name == "__falx_static_local_memory")
+    if (Which == Builtin::StaticLocalMemory)
       return Builder.CreateAddrSpaceCast(staticLocalMemory(Call), Call.getType());
-    return Plain.lookup(Name);
+    return Plain.lookup(Which);
   }
 
   GlobalVariable *makeLocal(StringRef Name, uint64_t Size, uint64_t Alignment) {
@@ -268,8 +269,8 @@ private:
   Module &M;
   IRBuilder<> Builder;
   /// The builtins' values, all computed in the prologue. The optimiser drops the unused ones.
-  StringMap<std::array<Value *, 3>> ByAxis;
-  StringMap<Value *> Plain;
+  DenseMap<Builtin, std::array<Value *, 3>> ByAxis;
+  DenseMap<Builtin, Value *> Plain;
 };
 
 } // namespace

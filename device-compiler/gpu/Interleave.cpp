@@ -1,5 +1,6 @@
 #include "device-compiler/gpu/Interleave.h"
 
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Passes.h"
 
 #include "falx/records.h"
@@ -20,11 +21,9 @@ constexpr unsigned MaxInstructions = 96;
 constexpr unsigned MaxInstructionsWithLoops = 8 * MaxInstructions;
 
 bool isFirstGlobalId(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  if (!Call || !Call->getCalledFunction() ||
-      Call->getCalledFunction()->getName() != "__falx_global_id")
+  if (calledBuiltin(I) != Builtin::GlobalId)
     return false;
-  const auto *Axis = dyn_cast<ConstantInt>(Call->getArgOperand(0));
+  const auto *Axis = dyn_cast<ConstantInt>(I.getOperand(0));
   return Axis && Axis->isZero();
 }
 
@@ -32,7 +31,7 @@ bool canInterleave(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallInst>(&I)) {
     if (Call->isInlineAsm() || Call->isConvergent())
       return false;
-    if (Call->getCalledFunction()->getName() == "__falx_global_id")
+    if (calledBuiltin(*Call) == Builtin::GlobalId)
       return isa<ConstantInt>(Call->getArgOperand(0));
     return Call->doesNotAccessMemory() || Call->onlyAccessesInaccessibleMemory();
   }

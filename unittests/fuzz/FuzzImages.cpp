@@ -1,6 +1,6 @@
 // Fuzzes the readers of images and cache files. test/lit/cache/fuzz.test runs it briefly.
-#include "runtime/programs/jit/DiskCache.h"
 #include "runtime/programs/images/Targets.h"
+#include "runtime/programs/jit/DiskCache.h"
 #include "unittests/support/FakeImage.h"
 
 #include <cassert>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "runtime/programs/Constants.h"
-#include "runtime/programs/jit/DiskCache.h"
 #include "runtime/programs/images/ImageSearch.h"
+#include "runtime/programs/jit/DiskCache.h"
 #include "runtime/programs/jit/Jit.h"
 #include "runtime/support/OnceMap.h"
 
