@@ -1,4 +1,4 @@
-// The CPU target: kernel IR in, an x86-64 shared object out. docs/cpu.md describes it.
+// The CPU target: kernel IR in, an x86-64 shared object out. docs/using/cpu.md describes it.
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Linking.h"
 #include "device-compiler/Passes.h"

@@ -1,4 +1,4 @@
-// The form that a kernel takes inside the CPU compiler. docs/cpu.md gives the overview.
+// The form that a kernel takes inside the CPU compiler. docs/using/cpu.md gives the overview.
 #pragma once
 
 #include "device-compiler/cpu/Shape.h"

@@ -1,4 +1,5 @@
-// Finds, builds and loads the code behind a kernel record. docs/programs.md has the invariants.
+// Finds, builds and loads the code behind a kernel record. docs/internals/programs.md has the
+// invariants.
 #pragma once
 
 #include "runtime/backends/Backend.h"

@@ -1,4 +1,5 @@
-// Takes commands from the graph to streams and threads. docs/scheduler.md has the invariants.
+// Takes commands from the graph to streams and threads. docs/internals/scheduler.md has the
+// invariants.
 #pragma once
 
 #include "runtime/scheduler/Retirement.h"

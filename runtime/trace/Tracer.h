@@ -1,4 +1,4 @@
-// Records what a program does, for FALX_TRACE and FALX_TRACE_GRAPH. See docs/tracing.md.
+// Records what a program does, for FALX_TRACE and FALX_TRACE_GRAPH. See docs/using/tracing.md.
 #pragma once
 
 #include "runtime/scheduler/Command.h"

@@ -1,4 +1,4 @@
-"""Configures lit for Falx. docs/testing.md lists the substitutions."""
+"""Configures lit for Falx. docs/internals/testing.md lists the substitutions."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-// The flags that falx++ has and Clang has not. docs/flags.md lists them.
+// The flags that falx++ has and Clang has not. docs/using/flags.md lists them.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// The report on a binary's kernels. docs/inspecting.md describes its fields.
+// The report on a binary's kernels. docs/using/inspecting.md describes its fields.
 #pragma once
 
 #include "tools/falx-inspect/Catalogue.h"

@@ -1,4 +1,4 @@
-# A stand-in for libamdhip64.so, once as HIP 6 and once as HIP 5. See docs/backends.md.
+# A stand-in for libamdhip64.so, once as HIP 6 and once as HIP 5. See docs/internals/backends.md.
 falx_sources(sources .)
 list(FILTER sources EXCLUDE REGEX Version.cpp$)
 add_library(fake-hip-objects OBJECT ${sources})

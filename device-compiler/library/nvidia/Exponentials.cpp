@@ -1,5 +1,5 @@
 // Float exponentials and logarithms, which LLVM provides for AMD but not for NVIDIA. libclc's use
-// tables and divisions, and take three times as long. docs/gpu.md has the measurements.
+// tables and divisions, and take three times as long. docs/using/gpu.md has the measurements.
 #include "device-compiler/library/maths/Polynomial.h"
 
 #include <sycl/detail/device_builtins.hpp>

@@ -1,4 +1,5 @@
-// LLVM's offload runtime, as a third driver under the GPU back end. docs/offload.md has its limits.
+// LLVM's offload runtime, as a third driver under the GPU back end. docs/using/offload.md has its
+// limits.
 #pragma once
 
 #include "runtime/backends/gpu/Driver.h"

@@ -1,4 +1,4 @@
-/* Handles, errors and callbacks of the runtime's C ABI. docs/formats.md gives its rules.
+/* Handles, errors and callbacks of the runtime's C ABI. docs/internals/formats.md gives its rules.
  *
  * Functions, enumerators and trailing fields are added, and nothing is changed or removed. A
  * structure that the caller fills starts with its own size, and the runtime reads no further. */

@@ -1,5 +1,5 @@
 /* What a compiled object tells the runtime about its kernels. These records are stored in users'
- * objects: a field never moves or changes its meaning. docs/formats.md describes them. */
+ * objects: a field never moves or changes its meaning. docs/internals/formats.md describes them. */
 #ifndef FALX_RECORDS_H
 #define FALX_RECORDS_H
 

@@ -1,4 +1,4 @@
-// Runs kernels that were built with --falx-check. docs/checking.md describes the checks.
+// Runs kernels that were built with --falx-check. docs/using/checking.md describes the checks.
 #pragma once
 
 #include "format/Check.h"
