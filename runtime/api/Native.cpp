@@ -41,7 +41,8 @@ falx_error *falx_device_make_current(falx_device *device, void **context) {
   const Device &Where = unwrap(device);
   if (Where.hasLostDriver())
     return toError(Where.checkDriver());
-  return deliver(Where.backend().makeCurrent(Where.id()), context);
+  NativeHandles *const Handles = Where.backend().nativeHandles();
+  return deliver(Handles ? Handles->makeCurrent(Where.id()) : Result<void *>(nullptr), context);
 }
 
 static Result<void *> shareStream(Queue &Source) {
@@ -56,7 +57,7 @@ static Result<void *> shareStream(Queue &Source) {
     for (const Ref<Command> &Each : Owner.pendingCommands(Source))
       if (!Each->waitsOnUser())
         Owner.awaitQuietly(*Each);
-  return Source.device().backend().nativeStream((*Lane)->id());
+  return Source.device().backend().nativeHandles()->nativeStream((*Lane)->id());
 }
 
 falx_error *falx_queue_native(falx_queue *queue, void **stream) {
@@ -65,7 +66,7 @@ falx_error *falx_queue_native(falx_queue *queue, void **stream) {
 
 /// The null stream belongs to the calling thread's current device.
 static Result<Device *> ownerOfStream(Context &Within, void *Native) {
-  const Result<DeviceId> Id = Within.platform().backend().deviceOfStream(Native);
+  const Result<DeviceId> Id = Within.platform().backend().nativeHandles()->deviceOfStream(Native);
   if (Id.failed())
     return Id.status();
   for (falx_device *Each : Within.devices())
@@ -133,13 +134,14 @@ static Result<void *> nativeEvent(Command &Subject) {
   if (Outcome.failed())
     return Outcome;
   Backend &Driver = Subject.Where->backend();
+  NativeHandles &Handles = *Driver.nativeHandles();
   if (!Subject.isKnownComplete()) {
     const Result<Placement> Place = Subject.Place.Lane->marked(Subject);
-    return Place.failed() ? Place.status() : Result<void *>(Driver.nativeMarker(Place->Marker));
+    return Place.failed() ? Place.status() : Result<void *>(Handles.nativeMarker(Place->Marker));
   }
   const Result<MarkerId> Marker = standIn(Subject);
   Outcome = Marker.failed() ? Marker.status() : Driver.wait(*Marker);
-  return Outcome.failed() ? Outcome : Result<void *>(Driver.nativeMarker(*Marker));
+  return Outcome.failed() ? Outcome : Result<void *>(Handles.nativeMarker(*Marker));
 }
 
 falx_error *falx_event_native(falx_event *event, void **native) {
@@ -155,7 +157,7 @@ static Status adoptEvent(Context &Within, void *Native, falx_event **Handle) {
   // Any device's stream can wait for the event. The current one is in use already.
   const Result<Device *> Current = ownerOfStream(Within, nullptr);
   Device &Where = Current.failed() ? First : **Current;
-  const Result<MarkerId> Marker = Where.backend().adoptMarker(Where.id(), Native);
+  const Result<MarkerId> Marker = Where.backend().nativeHandles()->adoptMarker(Where.id(), Native);
   if (Marker.failed())
     return Marker.status();
   const auto Carrier =

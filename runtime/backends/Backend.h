@@ -37,10 +37,26 @@ struct BackendFacts {
   bool UsesHostMemory = false;
   /// A copy from or to pageable memory blocks its caller until the stream reaches it.
   bool PageableCopiesBlock = false;
+  /// So does a copy between two host allocations.
+  bool HostCopiesBlock = false;
+  /// So does a copy between a shared allocation and a host or shared one.
+  bool SharedCopiesBlock = false;
+  /// So does a prefetch.
+  bool PrefetchBlocks = false;
+  /// A stream can wait for another device's marker. Otherwise Backend::orderAfter waits for such a
+  /// marker on the calling thread.
+  bool OrdersAcrossDevices = true;
   /// How many streams of one device can usefully run side by side.
   unsigned ConcurrentStreams = 1;
-  /// Backend::beginCapture works.
-  bool CapturesGraphs = false;
+
+  /// Whether a copy between these kinds of memory blocks its caller.
+  bool copyBlocks(falx_usm_kind To, falx_usm_kind From) const {
+    if (To == FALX_USM_UNKNOWN || From == FALX_USM_UNKNOWN)
+      return PageableCopiesBlock;
+    if (To == FALX_USM_DEVICE || From == FALX_USM_DEVICE)
+      return false;
+    return To == FALX_USM_HOST && From == FALX_USM_HOST ? HostCopiesBlock : SharedCopiesBlock;
+  }
 };
 
 /// The code that a device runs, in the terms of format/Image.h.
@@ -49,6 +65,8 @@ struct CodeTarget {
   std::string Arch;
   /// CPU only: every extension that this machine has.
   std::string Features;
+  /// AMD only: the newest code object version that the driver loads, or 0 for any.
+  unsigned NewestCodeObject = 0;
 };
 
 struct LoadedKernel {
@@ -103,9 +121,49 @@ struct Hint {
 
 enum class Priority { Normal, Low, High };
 
-/// Any thread may call any method. Callers serialize the calls that add work to one stream, but
-/// may query or wait on it meanwhile. Failures are returned, never thrown. Only `wait` and
+/// Records a stream's work as a graph of the driver's, which one call then replays.
+class GraphCapture {
+public:
+  /// Until endCapture the stream records its work and does not run it. It takes only launches, and
+  /// copies and fills that do not block.
+  virtual Status beginCapture(StreamId Stream) = 0;
+  /// What the stream's next captured work will follow: at first nothing, and then the latest work.
+  virtual Result<CapturedNodes> captureTail(StreamId Stream) = 0;
+  /// Changes that. Kernels with format::IndirectArgument must still follow one another.
+  virtual Status setCaptureTail(StreamId Stream, const CapturedNodes &Tail) = 0;
+  /// Ends the capture even if it fails.
+  virtual Result<GraphId> endCapture(StreamId Stream) = 0;
+  /// Adds the recorded work to any stream of the same device. Replays of one graph must be ordered.
+  virtual Status replay(StreamId Stream, GraphId Graph) = 0;
+  /// No replay may be running or queued.
+  virtual void destroyGraph(GraphId Graph) = 0;
+
+protected:
+  ~GraphCapture() = default;
+};
+
+/// The driver's own objects, for programs that call HIP or CUDA themselves.
+class NativeHandles {
+public:
+  /// Makes the device the calling thread's current one. The value is its context, if it has one.
+  virtual Result<void *> makeCurrent(DeviceId Device) = 0;
+  virtual void *nativeStream(StreamId Stream) = 0;
+  virtual void *nativeMarker(MarkerId Marker) = 0;
+  /// For the null stream, the calling thread's current device.
+  virtual Result<DeviceId> deviceOfStream(void *Native) = 0;
+  /// Backend::destroyStream and Backend::release leave the native object to its owner.
+  virtual Result<StreamId> adoptStream(DeviceId Device, void *Native) = 0;
+  virtual Result<MarkerId> adoptMarker(DeviceId Device, void *Native) = 0;
+
+protected:
+  ~NativeHandles() = default;
+};
+
+/// Any thread may call any method. Failures are returned, never thrown. Only `wait` and
 /// `synchronize` await the device, unless a comment says otherwise.
+///
+/// Callers serialize the calls that add work to one stream, but may query or wait on it meanwhile.
+/// A copy, fill or hint that blocks is exempt, so that no lock need be held across it.
 class Backend {
 public:
   virtual ~Backend() = default;
@@ -137,11 +195,11 @@ public:
   virtual Status destroyStream(StreamId Stream) = 0;
   /// Copies the argument before returning.
   virtual Status launch(StreamId Stream, const Launch &Work) = 0;
-  /// See BackendFacts::PageableCopiesBlock.
+  /// See BackendFacts::copyBlocks.
   virtual Status copy(StreamId Stream, const Copy &Work) = 0;
-  /// Copies the pattern before returning. Blocks as a copy does.
+  /// Copies the pattern before returning. Blocks only on pageable memory, as a copy does.
   virtual Status fill(StreamId Stream, const Fill &Work) = 0;
-  /// A hint that the driver refuses is ignored.
+  /// A hint that the driver refuses is ignored. See BackendFacts::PrefetchBlocks.
   virtual void hint(StreamId Stream, const Hint &Work) = 0;
   /// Whether the work added before the call is done.
   virtual Result<bool> isIdle(StreamId Stream) = 0;
@@ -162,33 +220,9 @@ public:
   /// When a timed marker fired, on that clock. `now` must be called before the first is recorded.
   virtual Result<std::uint64_t> firedAt(MarkerId Marker) = 0;
 
-  // These need BackendFacts::CapturesGraphs.
-
-  /// Until endCapture the stream takes only launches, and copies and fills of memory that is not
-  /// pageable. It records them and does not run them.
-  virtual Status beginCapture(StreamId Stream);
-  /// What the stream's next captured work will follow: at first nothing, and then the latest work.
-  virtual Result<CapturedNodes> captureTail(StreamId Stream);
-  /// Changes that. Kernels with format::IndirectArgument must still follow one another.
-  virtual Status setCaptureTail(StreamId Stream, const CapturedNodes &Tail);
-  /// Ends the capture even if it fails.
-  virtual Result<GraphId> endCapture(StreamId Stream);
-  /// Adds the recorded work to any stream of the same device. Replays of one graph must be ordered.
-  virtual Status replay(StreamId Stream, GraphId Graph);
-  /// No replay may be running or queued.
-  virtual void destroyGraph(GraphId Graph);
-
-  // The driver's own objects, for programs that call it themselves. Only HIP and CUDA have them.
-
-  /// Makes the device the calling thread's current one. The value is its context, if it has one.
-  virtual Result<void *> makeCurrent(DeviceId Device);
-  virtual void *nativeStream(StreamId Stream);
-  virtual void *nativeMarker(MarkerId Marker);
-  /// For the null stream, the calling thread's current device.
-  virtual Result<DeviceId> deviceOfStream(void *Native);
-  /// destroyStream and release leave the native object to its owner.
-  virtual Result<StreamId> adoptStream(DeviceId Device, void *Native);
-  virtual Result<MarkerId> adoptMarker(DeviceId Device, void *Native);
+  /// These are null if the driver has no such thing, and otherwise last as long as the back end.
+  virtual GraphCapture *graphCapture() { return nullptr; }
+  virtual NativeHandles *nativeHandles() { return nullptr; }
 };
 
 /// Opens a driver. The failure says why there is no device, and what to install.

@@ -57,7 +57,7 @@ Batch::Batch(Queue &Planner, const Nodes &All, std::size_t First, std::size_t En
 
 void Batch::dropPlan() {
   if (Device &Where = Planner->device(); Native != GraphId{} && !Where.hasLostDriver())
-    Where.backend().destroyGraph(Native);
+    Where.backend().graphCapture()->destroyGraph(Native);
   Native = {};
   Capturer = nullptr;
   Jobs.clear();
@@ -90,10 +90,10 @@ Status Batch::capture() {
   if (Id.failed())
     return Id.status();
   auto Lane = std::make_unique<Stream>(Where, *Id, Priority::Normal);
-  if (Status Begun = Driver.beginCapture(*Id); Begun.failed())
+  if (Status Begun = Driver.graphCapture()->beginCapture(*Id); Begun.failed())
     return Begun;
   Status Added = isChain() ? addJobs(*Lane) : addBranches(*Lane);
-  const Result<GraphId> Made = Driver.endCapture(*Id);
+  const Result<GraphId> Made = Driver.graphCapture()->endCapture(*Id);
   if (!Made.failed())
     Native = *Made;
   if (std::ranges::any_of(Jobs, usesScratch))
@@ -117,7 +117,7 @@ bool Batch::isChain() const {
 
 /// Tells the capture what each job follows, so that the driver can overlap the others.
 Status Batch::addBranches(Stream &Lane) {
-  Backend &Driver = Planner->device().backend();
+  GraphCapture &Capture = *Planner->device().backend().graphCapture();
   // For each node so far, the driver's nodes with which it ends.
   std::vector<CapturedNodes> Ends;
   const auto EndsOf = [&](const Edges &Earlier) {
@@ -134,10 +134,10 @@ Status Batch::addBranches(Stream &Lane) {
         After.push_back(*Previous);
     Result<CapturedNodes> Tail = EndsOf(After);
     if (!isEmpty(Job)) {
-      Status Added = Driver.setCaptureTail(Lane.id(), *Tail);
+      Status Added = Capture.setCaptureTail(Lane.id(), *Tail);
       if (!Added.failed())
         Added = Lane.add(Job);
-      Tail = Added.failed() ? Added : Driver.captureTail(Lane.id());
+      Tail = Added.failed() ? Added : Capture.captureTail(Lane.id());
     }
     if (Tail.failed())
       return Tail.status();

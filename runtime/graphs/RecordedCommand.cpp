@@ -76,8 +76,7 @@ Status RecordedCommand::check(Queue &Planner) {
   const auto *Kernel = std::get_if<KernelWork>(&(*Prepared)->Job);
   const bool Varies = (*Prepared)->Kind == CommandKind::Hint ||
                       (Kernel && (Kernel->Kernel->Facts.Flags & format::UsesLog));
-  Way = Planner.device().backend().facts().CapturesGraphs && !Varies ? Route::Captured
-                                                                     : Route::Streamed;
+  Way = Planner.device().backend().graphCapture() && !Varies ? Route::Captured : Route::Streamed;
   return Status::ok();
 }
 

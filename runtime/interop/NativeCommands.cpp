@@ -20,9 +20,12 @@ public:
   /// What the function throws is the user's own affair, as for any host task.
   Status call(const Stream *Lane) const {
     Device &Where = Source->device();
-    if (const Result<void *> Current = Where.backend().makeCurrent(Where.id()); Current.failed())
-      return Current.status();
-    falx_interop View{Where, Lane ? Where.backend().nativeStream(Lane->id()) : nullptr, Required};
+    falx_interop View{Where, nullptr, Required};
+    if (NativeHandles *Handles = Where.backend().nativeHandles()) {
+      if (const Result<void *> Current = Handles->makeCurrent(Where.id()); Current.failed())
+        return Current.status();
+      View.Stream = Handles->nativeStream(Lane->id());
+    }
     if (falx_error *Thrown = Run(State, &View))
       Source->report(Ref<falx_error>::adopt(Thrown));
     return Status::ok();
@@ -122,10 +125,7 @@ bool mayBypassStream(falx_command_kind Kind) {
 
 } // namespace
 
-bool hasNativeStreams(const Device &Where) {
-  const falx_backend Kind = Where.backend().facts().Platform.backend;
-  return Kind == FALX_BACKEND_HIP || Kind == FALX_BACKEND_CUDA;
-}
+bool hasNativeStreams(const Device &Where) { return Where.backend().nativeHandles() != nullptr; }
 
 bool isInNativeCommand() { return NativeDepth != 0; }
 

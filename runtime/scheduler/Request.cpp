@@ -226,6 +226,9 @@ Status Request::prepareMemory(Command &New) {
   if (New.Kind == CommandKind::Hint) {
     New.Job = Hint{Wanted.destination.pointer, Wanted.size,
                    Given.kind == FALX_COMMAND_ADVISE ? std::optional(Wanted.advice) : std::nullopt};
+    if (Given.kind != FALX_COMMAND_ADVISE && Source.device().backend().facts().PrefetchBlocks &&
+        !Source.sharedStream())
+      New.RunsOn = Runner::Host;
     return Status::ok();
   }
   const Result<CopySide> Target = locate(Wanted.destination);
@@ -235,8 +238,8 @@ Status Request::prepareMemory(Command &New) {
   To = *Target;
   From = *Origin;
   // On a stream that the program shares, a copy must keep its place among the program's work.
-  if (Source.device().backend().facts().PageableCopiesBlock && !Source.sharedStream() &&
-      (To.Kind == FALX_USM_UNKNOWN || From.Kind == FALX_USM_UNKNOWN))
+  const falx_usm_kind FromKind = New.Kind == CommandKind::Copy ? From.Kind : FALX_USM_DEVICE;
+  if (Source.device().backend().facts().copyBlocks(To.Kind, FromKind) && !Source.sharedStream())
     New.RunsOn = Runner::Host;
   return Status::ok();
 }

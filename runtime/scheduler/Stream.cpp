@@ -132,7 +132,7 @@ Status Stream::add(Work &Job) {
 
 Status Stream::replay(GraphId Graph) {
   const std::lock_guard Lock(Mutex);
-  return Driver.replay(Id, Graph);
+  return Driver.graphCapture()->replay(Id, Graph);
 }
 
 Status Stream::addJob(Work &Job) {

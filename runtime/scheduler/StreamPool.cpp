@@ -42,9 +42,9 @@ Result<Stream *> StreamPool::lease(Priority Level, bool MayBeBusy) {
 Result<Stream *> StreamPool::adopt(void *Native) {
   const std::lock_guard Lock(Mutex);
   for (const std::unique_ptr<Stream> &Each : Streams)
-    if (Where.backend().nativeStream(Each->id()) == Native)
+    if (Where.backend().nativeHandles()->nativeStream(Each->id()) == Native)
       return Each.get();
-  const Result<StreamId> Id = Where.backend().adoptStream(Where.id(), Native);
+  const Result<StreamId> Id = Where.backend().nativeHandles()->adoptStream(Where.id(), Native);
   if (Id.failed())
     return Id.status();
   return Streams.emplace_back(std::make_unique<Stream>(Where, *Id, Priority::Normal)).get();

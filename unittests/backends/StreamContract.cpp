@@ -101,27 +101,26 @@ TEST_P(Contract, FreshThreadsWorkSideBySide) {
 }
 
 TEST_P(Contract, ACaptureRunsOnlyWhenReplayed) {
-  if (!Tested->facts().CapturesGraphs) {
-    EXPECT_EQ(Tested->beginCapture(Stream).code(), FALX_ERRC_FEATURE_NOT_SUPPORTED);
-    return;
-  }
+  GraphCapture *const Capture = Tested->graphCapture();
+  if (!Capture)
+    GTEST_SKIP() << "the back end has no native graphs";
   const CopySide Sums = newTable(Items), Result = newTable(Items + 2);
   const std::uint32_t Pair[] = {8, 9};
   load(RangeKernel);
   load(LargeKernels[1]);
-  must(Tested->beginCapture(Stream));
+  must(Capture->beginCapture(Stream));
   count(Stream, RangeKernel, Sums, 1, {Items, 1, 1});
   count(Stream, LargeKernels[1], Sums, 100);
   must(Tested->copy(Stream, {Result, Sums, TableBytes}));
   must(Tested->fill(Stream, {Result + TableBytes, sizeof Pair, std::as_bytes(std::span(Pair))}));
-  const GraphId Graph = must(Tested->endCapture(Stream));
+  const GraphId Graph = must(Capture->endCapture(Stream));
   EXPECT_THAT(read(Result, Items + 2), Each(0u));
 
   const StreamId Other = newStream(Device);
   for (unsigned Round = 0; Round < 3; ++Round)
-    must(Tested->replay(Other, Graph));
+    must(Capture->replay(Other, Graph));
   must(Tested->synchronize(Other));
-  Tested->destroyGraph(Graph);
+  Capture->destroyGraph(Graph);
   Counters Expected(Items, 3);
   Expected[0] += 300;
   Expected.insert(Expected.end(), {8, 9});
@@ -129,16 +128,14 @@ TEST_P(Contract, ACaptureRunsOnlyWhenReplayed) {
 }
 
 TEST_P(Contract, AdoptedObjectsStayWithTheirOwner) {
-  if (!Tested->nativeStream(Stream)) {
-    EXPECT_EQ(Tested->adoptStream(Device, nullptr).status().code(),
-              FALX_ERRC_FEATURE_NOT_SUPPORTED);
-    return;
-  }
+  NativeHandles *const Handles = Tested->nativeHandles();
+  if (!Handles)
+    GTEST_SKIP() << "the back end has no native handles";
   const CopySide Table = newTable(1);
-  const StreamId Alias = must(Tested->adoptStream(Device, Tested->nativeStream(Stream)));
+  const StreamId Alias = must(Handles->adoptStream(Device, Handles->nativeStream(Stream)));
   count(Alias, TaskKernel, Table, 1);
   const MarkerId Own = mark(Stream);
-  const MarkerId Adopted = must(Tested->adoptMarker(Device, Tested->nativeMarker(Own)));
+  const MarkerId Adopted = must(Handles->adoptMarker(Device, Handles->nativeMarker(Own)));
   must(Tested->wait(Adopted));
   Tested->release(Adopted);
   must(Tested->destroyStream(Alias));

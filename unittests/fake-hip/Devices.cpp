@@ -45,6 +45,8 @@ HIP_API const char *hipGetErrorName(int Error) {
     return "hipErrorInvalidImage";
   case NoBinaryForGpu:
     return "hipErrorNoBinaryForGpu";
+  case SharedObjectInitFailed:
+    return "hipErrorSharedObjectInitFailed";
   case NotFound:
     return "hipErrorNotFound";
   case IllegalAddress:

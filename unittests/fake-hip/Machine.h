@@ -23,6 +23,7 @@ enum Code {
   NoDevice = 100,
   InvalidImage = 200,
   NoBinaryForGpu = 209,
+  SharedObjectInitFailed = 303,
   NotFound = 500,
   NotReady = 600,
   IllegalAddress = 700,

@@ -22,8 +22,6 @@ llvm::StringRef metadataOf(const void *Image) {
   if (std::strncmp(static_cast<const char *>(Image), ElfMagic, 4) != 0)
     return {};
   require(Header->e_machine == EM_AMDGPU && Header->e_type == ET_DYN, "it is no AMD code object");
-  require(Header->e_ident[EI_ABIVERSION] <= ELFABIVERSION_AMDGPU_HSA_V5,
-          "ROCm before 6.3 cannot load this version of code object");
   const auto File = cantFail(llvm::object::ELF64LEFile::create(
       {static_cast<const char *>(Image), Header->e_shoff + Header->e_shnum * sizeof(Elf64_Shdr)}));
   llvm::StringRef Found;
@@ -35,6 +33,13 @@ llvm::StringRef metadataOf(const void *Image) {
           Found = Note.getDescAsStringRef(4);
   cantFail(std::move(Problem));
   return Found;
+}
+
+/// HIP 5.2 loads code objects up to version 4, and 6.3 up to version 6.
+bool isTooNew(const void *Image) {
+  using namespace llvm::ELF;
+  return static_cast<const Elf64_Ehdr *>(Image)->e_ident[EI_ABIVERSION] >
+         (Version < 6'00'00000 ? ELFABIVERSION_AMDGPU_HSA_V4 : ELFABIVERSION_AMDGPU_HSA_V6);
 }
 
 /// The processors must be the same. A feature that the code leaves out matches either mode.
@@ -112,11 +117,14 @@ std::vector<std::byte> pack(const Function &Kernel, void **Parameters, void **Ex
 HIP_API int hipModuleLoadData(void **Out, const void *Image) {
   return serve(__func__, [&](Machine &M) {
     Module Loaded{M.useCurrentDevice(), {}};
+    if (M.Chosen.CodeObjectFor)
+      Image = M.Chosen.CodeObjectFor(static_cast<const char *>(Image));
     llvm::msgpack::Document Metadata;
-    const llvm::StringRef Bytes = metadataOf(
-        M.Chosen.CodeObjectFor ? M.Chosen.CodeObjectFor(static_cast<const char *>(Image)) : Image);
+    const llvm::StringRef Bytes = metadataOf(Image);
     if (Bytes.empty() || !Metadata.readFromBlob(Bytes, /*Multi=*/false))
       return InvalidImage;
+    if (isTooNew(Image))
+      return SharedObjectInitFailed;
     MapDocNode &Root = Metadata.getRoot().getMap();
     if (!runsOn(Root["amdhsa.target"].getString(), M.gpu(Loaded.Device).Target))
       return NoBinaryForGpu;

@@ -68,7 +68,7 @@ struct Graph {
   std::unique_ptr<Uploads> Data;
 };
 
-class GpuBackend final : public Backend {
+class GpuBackend final : public Backend, GraphCapture, NativeHandles {
 public:
   GpuBackend(std::unique_ptr<Driver> Opened, std::vector<DeviceDescription> Found)
       : Api(std::move(Opened)) {
@@ -78,7 +78,6 @@ public:
     Facts.PageableCopiesBlock = true;
     // HIP has as many hardware queues.
     Facts.ConcurrentStreams = 4;
-    Facts.CapturesGraphs = About.CapturesGraphs;
     for (DeviceDescription &Each : Found)
       Gpus.push_back(std::make_unique<Gpu>(*Api, Gpus.size(), std::move(Each)));
   }
@@ -201,6 +200,13 @@ public:
   Result<std::uint64_t> now(DeviceId Id) override { return Gpus[Id]->Time.now(); }
   Result<std::uint64_t> firedAt(MarkerId Id) override {
     return Gpus[native(Id).Device]->Time.read(fromId<Marker>(Id).Timed);
+  }
+
+  GraphCapture *graphCapture() override {
+    return Api->facts().CapturesGraphs ? static_cast<GraphCapture *>(this) : nullptr;
+  }
+  NativeHandles *nativeHandles() override {
+    return Api->facts().Kind != FALX_BACKEND_OFFLOAD ? static_cast<NativeHandles *>(this) : nullptr;
   }
 
   Status beginCapture(StreamId Id) override {

@@ -94,6 +94,10 @@ private:
     alignas(8) char Properties[4096] = {};
     Status Asked = call(GetProperties, Properties, Device);
     About.Target = {std::string(format::AmdTriple), Properties + (IsVersion5 ? 396 : 1160), {}};
+    int Version = 0;
+    if (!Asked.failed())
+      Asked = call(RuntimeVersion, &Version);
+    About.Target.NewestCodeObject = Version < 5'07'00000 ? 4 : Version < 6'03'00000 ? 5 : 6;
     // Where pages cannot migrate, HIP gives pinned host memory.
     About.Facts.aspects |= aspectBits({FALX_ASPECT_USM_SHARED_ALLOCATIONS});
     return Asked;
@@ -110,6 +114,7 @@ private:
   const Symbol<const char *(int)> ErrorName{Lib, "hipGetErrorName"};
   const Function<void *, int> GetProperties{Lib, IsVersion5 ? "hipGetDeviceProperties"
                                                             : "hipGetDevicePropertiesR0600"};
+  const Function<int *> RuntimeVersion{Lib, "hipRuntimeGetVersion"};
   const Function<int *> GetDevice{Lib, "hipGetDevice"};
   const Symbol<int(void *)> StreamDevice{Lib, "hipGetStreamDeviceId"};
   const Function<int> SetDevice{Lib, "hipSetDevice"};
