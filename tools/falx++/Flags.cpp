@@ -11,8 +11,7 @@ namespace {
 using std::string_view;
 
 /// Flags of DPC++ that ask for what Falx always does.
-constexpr string_view Implied[] = {"-fsycl",
-                                   "-fsycl-unnamed-lambda",
+constexpr string_view Implied[] = {"-fsycl-unnamed-lambda",
                                    "-fno-sycl-unnamed-lambda",
                                    "-fsycl-device-code-split",
                                    "-fsycl-id-queries-fit-in-int",
@@ -51,6 +50,8 @@ std::string sharedFlags(const std::vector<string_view> &Given, const std::string
   for (const string_view Flag : Given) {
     if (Flag == "-Xclang" || Flag == "-include-pch")
       continue;
+    if (Flag == "-fsycl")
+      List << " -D__FALX_DPCPP_DIALECT__";
     const auto Starts = [&](string_view Prefix) { return Flag.starts_with(Prefix); };
     if (IsValue || std::ranges::any_of(WithValue, Starts) ||
         std::ranges::any_of(Prefixes, Starts) || std::ranges::count(Whole, Flag))
@@ -121,7 +122,9 @@ private:
   void addFlag(string_view Flag) {
     if (Flag == "--falx-check")
       addQuietly({"-D__FALX_CHECK__"});
-    if (consume(Flag, "--falx-"))
+    if (Flag == "-fsycl")
+      addQuietly({"-D__FALX_DPCPP_DIALECT__"});
+    else if (consume(Flag, "--falx-"))
       addOption("", Flag);
     else if (consume(Flag, "--offload-arch=") || consume(Flag, "--cuda-gpu-arch="))
       addOption("offload-arch=", Flag);
