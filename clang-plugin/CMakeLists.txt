@@ -1,6 +1,6 @@
 find_library(FALX_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
-falx_sources(sources .)
+falx_sources(sources . host passes language targets check describe emit)
 add_library(falx-plugin MODULE ${sources})
 target_compile_definitions(falx-plugin PRIVATE FALX_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 target_link_libraries(falx-plugin PRIVATE falx-compiler falx-header-gen falx-llvm

@@ -1,7 +1,7 @@
 // Runs Clang a second time over the host's input, as a compiler for devices.
 #pragma once
 
-#include "clang-plugin/Findings.h"
+#include "clang-plugin/passes/Findings.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/thread.h"

@@ -1,10 +1,10 @@
-#include "clang-plugin/Describe.h"
+#include "clang-plugin/describe/Describe.h"
 
-#include "clang-plugin/Attributes.h"
-#include "clang-plugin/CallGraph.h"
-#include "clang-plugin/Captures.h"
-#include "clang-plugin/Findings.h"
-#include "clang-plugin/Layout.h"
+#include "clang-plugin/check/CallGraph.h"
+#include "clang-plugin/check/Captures.h"
+#include "clang-plugin/describe/Layout.h"
+#include "clang-plugin/language/Attributes.h"
+#include "clang-plugin/passes/Findings.h"
 #include "format/Image.h"
 
 #include "clang/AST/ASTContext.h"

@@ -1,8 +1,8 @@
-#include "clang-plugin/Captures.h"
+#include "clang-plugin/check/Captures.h"
 
-#include "clang-plugin/Findings.h"
-#include "clang-plugin/Layout.h"
-#include "clang-plugin/TypeFeatures.h"
+#include "clang-plugin/check/TypeFeatures.h"
+#include "clang-plugin/describe/Layout.h"
+#include "clang-plugin/passes/Findings.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"

@@ -1,7 +1,7 @@
 // Follows the calls of device code, and reports what is wrong there at the user's own line.
 #pragma once
 
-#include "clang-plugin/Uses.h"
+#include "clang-plugin/check/Uses.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 // Also defines the actions for -E and -M. Build tools decide from their output whether to compile
 // a file again, so it must change with whatever the device pass sees.
-#include "clang-plugin/PreprocessingAction.h"
+#include "clang-plugin/host/PreprocessingAction.h"
 
-#include "clang-plugin/DevicePass.h"
+#include "clang-plugin/passes/DevicePass.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -22,10 +22,10 @@ bool PreprocessingAction::usesSycl() const {
 }
 
 void PreprocessingAction::preprocess() {
-  Preprocessor &Lexer = getCompilerInstance().getPreprocessor();
-  Lexer.IgnorePragmas();
-  Lexer.EnterMainSourceFile();
-  Lexer.LexTokensUntilEOF();
+  Preprocessor &PP = getCompilerInstance().getPreprocessor();
+  PP.IgnorePragmas();
+  PP.EnterMainSourceFile();
+  PP.LexTokensUntilEOF();
 }
 
 bool PreprocessingAction::ParseArgs(const CompilerInstance &Host,

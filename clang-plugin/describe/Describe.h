@@ -1,7 +1,7 @@
 // Checks the kernels that the device pass found, and describes them for the integration header.
 #pragma once
 
-#include "clang-plugin/Kernels.h"
+#include "clang-plugin/describe/Kernels.h"
 #include "integration-header-gen/Description.h"
 
 namespace clang {

@@ -1,9 +1,9 @@
 // -fsycl-host-compiler: runs the device pass, writes its integration header to a file, and has
 // another compiler make the object.
-#include "clang-plugin/DevicePass.h"
-#include "clang-plugin/DeviceUnit.h"
-#include "clang-plugin/Images.h"
-#include "clang-plugin/PreprocessingAction.h"
+#include "clang-plugin/emit/DeviceUnit.h"
+#include "clang-plugin/emit/Images.h"
+#include "clang-plugin/host/PreprocessingAction.h"
+#include "clang-plugin/passes/DevicePass.h"
 #include "integration-header-gen/Header.h"
 
 #include "clang/Frontend/CompilerInstance.h"

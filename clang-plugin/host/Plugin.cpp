@@ -1,10 +1,10 @@
 // The plugin's part in the host pass. sycl.hpp drives it with two pragmas: the first starts the
 // device pass, and the second waits for that and reads its integration header.
-#include "clang-plugin/DevicePass.h"
-#include "clang-plugin/DeviceUnit.h"
-#include "clang-plugin/Images.h"
-#include "clang-plugin/Language.h"
-#include "clang-plugin/Layout.h"
+#include "clang-plugin/describe/Layout.h"
+#include "clang-plugin/emit/DeviceUnit.h"
+#include "clang-plugin/emit/Images.h"
+#include "clang-plugin/language/Language.h"
+#include "clang-plugin/passes/DevicePass.h"
 #include "integration-header-gen/Header.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -24,8 +24,8 @@ public:
   PragmaAction(StringRef Name, std::function<void(SourceLocation)> Action)
       : PragmaHandler(Name), Action(std::move(Action)) {}
 
-  void HandlePragma(Preprocessor &Lexer, PragmaIntroducer Pragma, Token &) override {
-    Lexer.DiscardUntilEndOfDirective();
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer Pragma, Token &) override {
+    PP.DiscardUntilEndOfDirective();
     Action(Pragma.Loc);
   }
 
@@ -46,25 +46,25 @@ class PrecompileAction : public GeneratePCHAction {
 class HostConsumer : public ASTConsumer {
 public:
   HostConsumer(CompilerInstance &Host, Options Given)
-      : Host(Host), Lexer(Host.getPreprocessor()), Given(std::move(Given)),
-        Language(extendLanguage(Lexer)) {}
+      : Host(Host), PP(Host.getPreprocessor()), Given(std::move(Given)),
+        Language(extendLanguage(PP)) {}
 
   ASTMutationListener *GetASTMutationListener() override {
     return Language->GetASTMutationListener();
   }
 
   void Initialize(ASTContext &) override {
-    Lexer.AddPragmaHandler("falx", new PragmaAction("device_pass", [this](auto) { start(); }));
+    PP.AddPragmaHandler("falx", new PragmaAction("device_pass", [this](auto) { start(); }));
     // A kernel has a record only in the file that uses the header, and is instantiated there.
     if (isPrecompiling()) {
       Host.getLangOpts().PCHInstantiateTemplates = false;
       return;
     }
-    Lexer.AddPragmaHandler(
+    PP.AddPragmaHandler(
         "falx", new PragmaAction("integration_header", [this](auto Place) { integrate(Place); }));
     if (!Host.getPreprocessorOpts().ImplicitPCHInclude.empty())
-      Lexer.setPredefines(Lexer.getPredefines() + "\n#ifdef FALX_KERNEL_TABLE\n"
-                                                  "#pragma falx integration_header\n#endif\n");
+      PP.setPredefines(PP.getPredefines() + "\n#ifdef FALX_KERNEL_TABLE\n"
+                                            "#pragma falx integration_header\n#endif\n");
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
@@ -112,11 +112,11 @@ private:
     const FileID Header = Host.getSourceManager().createFileID(
         llvm::MemoryBuffer::getMemBufferCopy(Text, "<integration header>"), SrcMgr::C_System, 0, 0,
         Place);
-    Lexer.EnterSourceFile(Header, nullptr, Place);
+    PP.EnterSourceFile(Header, nullptr, Place);
   }
 
   CompilerInstance &Host;
-  Preprocessor &Lexer;
+  Preprocessor &PP;
   const Options Given;
   const std::unique_ptr<ASTConsumer> Language;
   header::Unit Described;

@@ -1,7 +1,7 @@
 // Reads one function for what matters in device code.
 #pragma once
 
-#include "clang-plugin/TypeFeatures.h"
+#include "clang-plugin/check/TypeFeatures.h"
 
 namespace clang {
 class VarDecl;

@@ -1,4 +1,4 @@
-#include "clang-plugin/Globals.h"
+#include "clang-plugin/describe/Globals.h"
 
 #include "device-compiler/Compiler.h"
 

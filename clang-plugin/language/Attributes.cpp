@@ -1,9 +1,9 @@
 // Kernel attributes may follow a lambda's parameters, where they belong to its type. A plugin can
 // add no type attribute, so these pose as [[clang::annotate_type]]. That takes a string first,
 // which the preprocessor is made to insert.
-#include "clang-plugin/Attributes.h"
+#include "clang-plugin/language/Attributes.h"
 
-#include "clang-plugin/Findings.h"
+#include "clang-plugin/passes/Findings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -93,7 +93,7 @@ const ParsedAttrInfoRegistry::Add<ExternalAttribute> AddExternal("falx-external"
 /// Turns `sycl::name(arguments)` into `sycl::name("name", arguments)` as it is read.
 class NameInserter {
 public:
-  explicit NameInserter(Preprocessor &Lexer) : Lexer(Lexer) {}
+  explicit NameInserter(Preprocessor &PP) : PP(PP) {}
 
   void operator()(const Token &Next) {
     if (Next.is(tok::l_paren) && Scope && Name && isKernelAttribute())
@@ -118,27 +118,27 @@ private:
     const SourceLocation Place = Opening.getLocation();
     auto Tokens = std::make_unique<Token[]>(2);
     Tokens[0].setKind(tok::string_literal);
-    Lexer.CreateString('"' + Name->getName().str() + '"', Tokens[0], Place, Place);
+    PP.CreateString('"' + Name->getName().str() + '"', Tokens[0], Place, Place);
     Tokens[1].setKind(tok::comma);
     Tokens[1].setLocation(Place);
 
-    const char *Rest = Lexer.getSourceManager().getCharacterData(Place) + 1;
+    const char *Rest = PP.getSourceManager().getCharacterData(Place) + 1;
     const bool HasArguments = Rest[std::strspn(Rest, " \t\r\n")] != ')';
-    Lexer.EnterTokenStream(std::move(Tokens), 1 + HasArguments, /*DisableMacroExpansion=*/true,
-                           /*IsReinject=*/false);
+    PP.EnterTokenStream(std::move(Tokens), 1 + HasArguments, /*DisableMacroExpansion=*/true,
+                        /*IsReinject=*/false);
   }
 
-  Preprocessor &Lexer;
+  Preprocessor &PP;
   /// Set while the last tokens are `Scope::Name`.
   const IdentifierInfo *Scope = nullptr, *Name = nullptr;
 };
 
 } // namespace
 
-void acceptKernelAttributes(Preprocessor &Lexer) {
+void acceptKernelAttributes(Preprocessor &PP) {
   // Clang makes these on first use, without a lock, and the passes run side by side.
   getAttributePluginInstances();
-  Lexer.setTokenWatcher(NameInserter(Lexer));
+  PP.setTokenWatcher(NameInserter(PP));
 }
 
 void adoptKernelAttributes(const CXXRecordDecl &Class) {

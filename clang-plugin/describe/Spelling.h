@@ -1,7 +1,7 @@
 // Names types for a host compiler other than Clang, which has no stable name for a type.
 #pragma once
 
-#include "clang-plugin/Kernels.h"
+#include "clang-plugin/describe/Kernels.h"
 #include "integration-header-gen/Description.h"
 
 namespace falx::plugin {

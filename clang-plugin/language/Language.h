@@ -10,8 +10,8 @@ class Preprocessor;
 
 namespace falx::plugin {
 
-/// Gives lambdas names that both passes agree on, and teaches `Lexer` the kernel attributes. The
+/// Gives lambdas names that both passes agree on, and teaches `PP` the kernel attributes. The
 /// consumer must last as long as the parse.
-std::unique_ptr<clang::ASTConsumer> extendLanguage(clang::Preprocessor &Lexer);
+std::unique_ptr<clang::ASTConsumer> extendLanguage(clang::Preprocessor &PP);
 
 } // namespace falx::plugin

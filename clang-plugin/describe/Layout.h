@@ -1,7 +1,7 @@
 // Where the parts of a kernel's argument lie.
 #pragma once
 
-#include "clang-plugin/Kernels.h"
+#include "clang-plugin/describe/Kernels.h"
 #include "integration-header-gen/Description.h"
 
 namespace falx::plugin {

@@ -15,7 +15,7 @@ class Preprocessor;
 
 namespace falx::plugin {
 
-void acceptKernelAttributes(clang::Preprocessor &Lexer);
+void acceptKernelAttributes(clang::Preprocessor &PP);
 
 /// Moves the attributes that follow a method's parameters from its type to the method, where
 /// instantiating a template substitutes their arguments.

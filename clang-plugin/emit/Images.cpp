@@ -1,4 +1,4 @@
-#include "clang-plugin/Images.h"
+#include "clang-plugin/emit/Images.h"
 
 #include "format/Launch.h"
 

@@ -1,4 +1,4 @@
-#include "clang-plugin/Findings.h"
+#include "clang-plugin/passes/Findings.h"
 
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"

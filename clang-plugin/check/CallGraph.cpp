@@ -1,6 +1,6 @@
-#include "clang-plugin/CallGraph.h"
+#include "clang-plugin/check/CallGraph.h"
 
-#include "clang-plugin/Findings.h"
+#include "clang-plugin/passes/Findings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"

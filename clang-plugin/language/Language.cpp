@@ -1,6 +1,6 @@
-#include "clang-plugin/Language.h"
+#include "clang-plugin/language/Language.h"
 
-#include "clang-plugin/Attributes.h"
+#include "clang-plugin/language/Attributes.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -57,8 +57,8 @@ class LanguageConsumer : public ASTConsumer, ASTMutationListener {
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> extendLanguage(Preprocessor &Lexer) {
-  acceptKernelAttributes(Lexer);
+std::unique_ptr<ASTConsumer> extendLanguage(Preprocessor &PP) {
+  acceptKernelAttributes(PP);
   return std::make_unique<LanguageConsumer>();
 }
 

@@ -1,6 +1,6 @@
-#include "clang-plugin/Layout.h"
+#include "clang-plugin/describe/Layout.h"
 
-#include "clang-plugin/Findings.h"
+#include "clang-plugin/passes/Findings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"

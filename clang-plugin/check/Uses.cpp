@@ -1,6 +1,6 @@
-#include "clang-plugin/Uses.h"
+#include "clang-plugin/check/Uses.h"
 
-#include "clang-plugin/Globals.h"
+#include "clang-plugin/describe/Globals.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

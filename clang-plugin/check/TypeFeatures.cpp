@@ -1,6 +1,6 @@
-#include "clang-plugin/TypeFeatures.h"
+#include "clang-plugin/check/TypeFeatures.h"
 
-#include "clang-plugin/Kernels.h"
+#include "clang-plugin/describe/Kernels.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"

@@ -1,4 +1,4 @@
-#include "clang-plugin/DevicePass.h"
+#include "clang-plugin/passes/DevicePass.h"
 
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"

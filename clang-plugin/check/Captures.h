@@ -1,7 +1,7 @@
 // The rules for what a kernel may capture.
 #pragma once
 
-#include "clang-plugin/Kernels.h"
+#include "clang-plugin/describe/Kernels.h"
 
 namespace clang {
 class Sema;
