@@ -8,6 +8,7 @@ endif()
 project(Falx VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "SYCL 2020 as a Clang plugin")
 
 option(FALX_BUILD_TESTS "Build the unit tests and configure lit" ON)
+option(FALX_ASSERTIONS "Check invariants, and verify the IR that the compiler makes" ${FALX_BUILD_TESTS})
 option(FALX_WARNINGS_AS_ERRORS "Build with -Werror" OFF)
 
 include(cmake/BuildSettings.cmake)

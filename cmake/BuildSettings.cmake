@@ -12,6 +12,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+if(NOT FALX_ASSERTIONS AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_compile_definitions(NDEBUG)
+endif()
 
 find_program(FALX_CCACHE ccache)
 if(FALX_CCACHE)
@@ -39,7 +42,6 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 add_library(falx-llvm INTERFACE)
 target_include_directories(falx-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(falx-llvm INTERFACE -O1)
-target_compile_definitions(falx-llvm INTERFACE NDEBUG)
 target_link_libraries(falx-llvm INTERFACE LLVM)
 
 # Sets `variable` to the C++ sources directly inside the given folders.
