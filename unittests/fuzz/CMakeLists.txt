@@ -1,5 +1,6 @@
 # The readers are compiled again, with coverage and sanitizers.
-set(readers programs/Digest.cpp programs/DiskCache.cpp programs/ImageReader.cpp programs/Targets.cpp
+set(readers programs/images/Digest.cpp programs/images/ImageReader.cpp
+  programs/images/Targets.cpp programs/jit/DiskCache.cpp
   support/Text.cpp)
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/runtime/)
 set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
