@@ -33,6 +33,8 @@ inline constexpr std::string_view Imports = "falx.imports";
 inline constexpr std::string_view Constants = "falx.constants";
 /// Kernel IR only, a line for each kernel in the order of Kernels: "file.cpp:12", or nothing.
 inline constexpr std::string_view Locations = "falx.locations";
+/// Kernel IR only: the major version of the LLVM that wrote it. Without this key, 22.
+inline constexpr std::string_view Llvm = "falx.llvm";
 /// Device code only, a line for each kernel that uses a device_global: its name, then theirs,
 /// split by spaces. See firstGlobalOffset.
 inline constexpr std::string_view Globals = "falx.globals";
@@ -43,6 +45,9 @@ inline constexpr std::string_view KernelIrTriple = "falx-ir";
 inline constexpr std::string_view AmdTriple = "amdgcn-amd-amdhsa";
 inline constexpr std::string_view NvidiaTriple = "nvptx64-nvidia-cuda";
 inline constexpr std::string_view CpuTriple = "x86_64-unknown-linux-gnu";
+
+/// The version of the AMD code objects that are built ahead of time.
+inline constexpr unsigned CodeObjectVersion = 5;
 
 /// Follows a mangled name that several types share, before the digits that set one apart. PTX
 /// allows no dot in a symbol.

@@ -43,6 +43,8 @@ struct Kernel {
   unsigned SubGroupSize = 0;
   std::array<unsigned, 3> GroupSize{};
   std::uint64_t Aspects = 0;
+  /// Those that have no bit in `Aspects`.
+  std::vector<std::uint32_t> AspectsFrom64;
   std::uint64_t BodyHash = 0;
   std::vector<falx_slot_record> Slots;
   std::vector<Capture> Captures;

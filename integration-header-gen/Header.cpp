@@ -83,6 +83,22 @@ void writeKernels(raw_ostream &Out, ArrayRef<Kernel> Kernels) {
   Out << "};\n";
 }
 
+/// Returns the value of falx_module_record::kernel_extensions.
+StringRef writeKernelExtensions(raw_ostream &Out, ArrayRef<Kernel> Kernels) {
+  if (all_of(Kernels, [](const Kernel &K) { return K.AspectsFrom64.empty(); }))
+    return "nullptr";
+  for (auto [Index, K] : enumerate(Kernels))
+    if (!K.AspectsFrom64.empty())
+      Out << formatv("constexpr uint32_t aspects_{0}[] = {{{1}};\n", Index,
+                     iterator_range(K.AspectsFrom64));
+  Out << "constexpr falx_kernel_extension extensions[] = {\n";
+  for (auto [Index, K] : enumerate(Kernels))
+    Out << formatv("    {{sizeof(falx_kernel_extension), {0}, {1}},\n", K.AspectsFrom64.size(),
+                   K.AspectsFrom64.empty() ? "nullptr" : "aspects_" + utostr(Index));
+  Out << "};\n";
+  return "extensions";
+}
+
 void writeImages(raw_ostream &Out, ArrayRef<Image> Images) {
   for (auto [Index, Built] : enumerate(Images))
     Out << formatv("\n// For {0}\n[[gnu::section(\".falx.images\"), gnu::aligned(8)]] "
@@ -115,13 +131,14 @@ void writeModule(raw_ostream &Out, const Unit &Described) {
   writeGlobals(Out, Described.Globals);
   Out << "namespace {\nextern falx_module_record record;\n";
   writeKernels(Out, Described.Kernels);
+  const StringRef Extensions = writeKernelExtensions(Out, Described.Kernels);
   writeImages(Out, Described.Images);
   Out << formatv("\nfalx_module_record record = {{{0}, {1}, {{}, {2}, images, {3}, {4}, "
-                 "&library, {5}, {6}};\n",
+                 "&library, {5}, {6}, sizeof(falx_module_record), {7}};\n",
                  int(FALX_RECORD_VERSION), Described.Kernels.size(),
                  Described.Kernels.empty() ? "nullptr" : "kernels", Described.Images.size(),
                  literal(Described.Source), Described.Globals.empty() ? "nullptr" : "globals",
-                 Described.Globals.size())
+                 Described.Globals.size(), Extensions)
       // 101 is the first priority open to programs, so global objects can run kernels.
       << "[[gnu::constructor(101)]] void enter() { falx_register_module(&record); }\n"
          "[[gnu::destructor(101)]] void leave() { falx_unregister_module(&record); }\n"

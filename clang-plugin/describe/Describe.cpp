@@ -49,8 +49,12 @@ void readAttributes(const FunctionDecl &Operator, header::Kernel &Out) {
     Out.SubGroupSize = std::min<std::int64_t>(Size->front(), UINT8_MAX);
   }
   if (const auto Aspects = kernelAttribute(Operator, "device_has"))
-    for (const std::int64_t Aspect : *Aspects)
-      Out.Aspects |= std::uint64_t(1) << (Aspect & 63);
+    for (const std::uint64_t Aspect : *Aspects) {
+      if (Aspect < 64)
+        Out.Aspects |= std::uint64_t(1) << Aspect;
+      else
+        Out.AspectsFrom64.push_back(std::min<std::uint64_t>(Aspect, UINT32_MAX));
+    }
 }
 
 class Describer {

@@ -13,7 +13,7 @@ static bool fromJSON(const json::Value &Given, falx_slot_record &Out, json::Path
   if (!Object || !Object.map("kind", Out.kind) || !Object.map("offset", Out.offset))
     return false;
   if (Out.kind > FALX_SLOT_SCRATCH)
-    Where.field("kind").report("expected a falx_slot_kind, 0 to 3");
+    Where.field("kind").report("expected a falx_slot_kind, 0 to 2");
   return Out.kind <= FALX_SLOT_SCRATCH;
 }
 
@@ -42,12 +42,13 @@ static bool fromJSON(const json::Value &Given, Kernel &Out, json::Path Where) {
       !Object.mapOptional("is_file_local", Out.IsFileLocal) ||
       !Object.mapOptional("sub_group_size", Out.SubGroupSize) ||
       !Object.mapOptional("group_size", GroupSize) || !Object.mapOptional("aspects", Out.Aspects) ||
+      !Object.mapOptional("aspects_from_64", Out.AspectsFrom64) ||
       !Object.mapOptional("body_hash", Out.BodyHash) || !Object.mapOptional("slots", Out.Slots) ||
       !Object.mapOptional("is_lambda", Out.IsLambda) ||
       !Object.mapOptional("captures", Out.Captures))
     return false;
   if (Kind > FALX_KERNEL_HIERARCHICAL || GroupSize.size() > Out.GroupSize.size()) {
-    Where.report("expected a kind from 0 to 2, and at most three group sizes");
+    Where.report("expected a kind from 0 to 3, and at most three group sizes");
     return false;
   }
   Out.Kind = falx_kernel_kind(Kind);

@@ -91,7 +91,7 @@ TEST_F(RegistryTest, RecordsOfALaterVersionAreNotRead) {
 
   EXPECT_CALL(Gpu, loadModule).Times(0);
   EXPECT_TRUE(allIds().empty());
-  EXPECT_THAT(launch(App.record()), testing::ContainsRegex("records of version 2.*a newer Falx"));
+  EXPECT_THAT(launch(App.record()), testing::ContainsRegex("records of version 3.*a newer Falx"));
 }
 
 TEST_F(RegistryTest, ImportsAreFollowedAndTheCallersLibraryComesFirst) {
@@ -186,6 +186,24 @@ TEST_F(BundleTest, LeavesOutAKernelThatNeedsWhatTheDeviceLacks) {
   EXPECT_EQ(Count, 0u);
   EXPECT_THAT(launch(App.record()), HasSubstr("it needs aspect::image"));
   EXPECT_THAT(launch(App.record(1)), HasSubstr("it needs sub-groups of size 8"));
+}
+
+TEST_F(BundleTest, ReadsExtensionsThatALaterCompilerHasLengthened) {
+  struct Longer : falx_kernel_extension {
+    std::uint64_t Unknown = UINT64_MAX;
+  };
+  const std::uint32_t Aspect = 64 + FALX_ASPECT_GPU;
+  const Longer Extensions[] = {{{sizeof(Longer), 0, nullptr}}, {{sizeof(Longer), 1, &Aspect}}};
+  App.record().module->kernel_extensions = Extensions;
+  EXPECT_THAT(launch(App.record(1)), HasSubstr("it needs aspect::unknown"));
+}
+
+TEST_F(BundleTest, ReadsNothingBeyondARecordOfVersionOne) {
+  const falx_kernel_extension Beyond{sizeof Beyond, UINT32_MAX, nullptr};
+  App.record().module->version = 1;
+  App.record().module->kernel_extensions = &Beyond;
+  App.record().required_aspects = 1 << FALX_ASPECT_IMAGE;
+  EXPECT_THAT(launch(App.record()), HasSubstr("it needs aspect::image"));
 }
 
 } // namespace

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-enum { FALX_RECORD_VERSION = 1 };
+enum { FALX_RECORD_VERSION = 2 };
 
 enum falx_kernel_kind {
   FALX_KERNEL_SINGLE_TASK,
@@ -53,6 +53,7 @@ typedef struct falx_slot_record {
   uint32_t offset; /* into the argument */
 } falx_slot_record;
 
+/* This has no size and cannot grow. New facts go in falx_kernel_extension. */
 typedef struct falx_kernel_record {
   /* The mangled kernel name type, "_ZTS...". It is also the entry's symbol in every image. */
   const char *name;
@@ -68,11 +69,20 @@ typedef struct falx_kernel_record {
   uint8_t sub_group_size;
   /* From [[sycl::reqd_work_group_size]], by axis, or all 0. */
   uint32_t group_size[3];
-  /* Bit i is set if the kernel needs the falx_aspect with value i. */
+  /* Bit i is set if the kernel needs the falx_aspect with value i, for i below 64. */
   uint64_t required_aspects;
   /* A hash of the function object's type, which tells two bodies under one name apart. */
   uint64_t body_hash;
 } falx_kernel_record;
+
+/* The rest of a kernel's record. New fields are appended, and a reader takes those that lie beyond
+ * `struct_size` for zero. */
+typedef struct falx_kernel_extension {
+  uint32_t struct_size;
+  /* The falx_aspect values from 64 on that the kernel needs. */
+  uint32_t aspect_count;
+  const uint32_t *aspects;
+} falx_kernel_extension;
 
 /* One LLVM offload binary. It holds no kernels outside the given run of the module's. */
 typedef struct falx_image_record {
@@ -107,6 +117,12 @@ typedef struct falx_module_record {
   /* Those that the object's device code uses, wherever they are defined. */
   const falx_global_record *globals;
   uint64_t global_count;
+
+  /* Version 1 ends here. From version 2 on the record grows as falx_kernel_extension does, and
+   * the version rises only if an older runtime would run the module wrongly. */
+  uint64_t struct_size;
+  /* One for each kernel, each `struct_size` of the first long. Null if all would be zero. */
+  const falx_kernel_extension *kernel_extensions;
 } falx_module_record;
 
 /* Called by the object's first constructor and last destructor. Registering parses nothing. */

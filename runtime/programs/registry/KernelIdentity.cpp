@@ -1,6 +1,7 @@
 #include "runtime/programs/registry/KernelIdentity.h"
 
 #include "runtime/platform/Platform.h"
+#include "runtime/programs/registry/Records.h"
 #include "runtime/support/Text.h"
 
 #include <bit>
@@ -8,11 +9,20 @@
 
 using namespace falx;
 
+static std::vector<std::uint32_t> requiredAspects(const falx_kernel_record &Record) {
+  std::vector<std::uint32_t> Aspects;
+  for (std::uint64_t Left = Record.required_aspects; Left != 0; Left &= Left - 1)
+    Aspects.push_back(std::countr_zero(Left));
+  const falx_kernel_extension More = extensionOf(Record);
+  Aspects.insert(Aspects.end(), More.aspects, More.aspects + More.aspect_count);
+  return Aspects;
+}
+
 KernelTraits KernelTraits::of(const falx_kernel_record &Record, std::uint64_t Module) {
   return {.Symbol = Record.name,
           .BodyHash = Record.body_hash,
           .Scope = Record.is_file_local ? Module : 0,
-          .Aspects = Record.required_aspects,
+          .Aspects = requiredAspects(Record),
           .GroupSize = std::to_array(Record.group_size),
           .SubGroupSize = Record.sub_group_size,
           .Dimensions = Record.dimensions};
@@ -65,8 +75,8 @@ std::string falx_kernel_id::unmetNeed(const Device &Where) const {
   if (Traits.BuiltIn && !listContains(Facts.built_in_kernels, ';', Traits.Symbol))
     return "the device that it is built into";
 
-  for (std::uint64_t Left = Traits.Aspects; Left != 0; Left &= Left - 1) {
-    const auto Aspect = falx_aspect(std::countr_zero(Left));
+  for (const std::uint32_t Number : Traits.Aspects) {
+    const auto Aspect = falx_aspect(Number);
     if (!Where.has(Aspect))
       return std::string("aspect::") + aspectName(Aspect);
   }

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace falx {
 
@@ -21,7 +22,8 @@ struct KernelTraits {
   std::uint64_t BodyHash = 0;
   /// The serial of the one module that can name the kernel, or 0.
   std::uint64_t Scope = 0;
-  std::uint64_t Aspects = 0;
+  /// The falx_aspect values that a device must have.
+  std::vector<std::uint32_t> Aspects = {};
   std::array<std::uint32_t, 3> GroupSize{};
   std::uint32_t SubGroupSize = 0;
   std::uint32_t Dimensions = 1;

@@ -88,6 +88,8 @@ int main() {
   EXPECT(runs(queue, {2, 2}, [](auto) [[sycl::device_has(sycl::aspect::fp64)]] {}));
   EXPECT(!runs(queue, {2, 2}, [](auto) [[sycl::device_has(sycl::aspect::accelerator)]] {}));
   EXPECT(!runs(queue, {2, 2}, [](auto) [[intel::reqd_sub_group_size(3)]] {}));
+  // Aspect 71 is not aspect 7, fp64.
+  EXPECT(!runs(queue, {2, 2}, [](auto) [[sycl::device_has(71)]] {}));
   EXPECT(own::device_has(1) == 2);
 
   EXPECT(!runs(queue, {2, 2}, [](auto) [[sycl::reqd_work_group_size(SIZE_MAX, 1ULL << 32)]] {}));
