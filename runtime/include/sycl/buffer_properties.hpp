@@ -70,6 +70,8 @@ public:
   template <typename U> buffer_allocator(const buffer_allocator<U> &) noexcept {}
 
   T *allocate(std::size_t count) {
+    if (count > ~std::size_t(0) / sizeof(T))
+      throw std::bad_array_new_length();
     return static_cast<T *>(::operator new(count * sizeof(T), std::align_val_t(alignof(T))));
   }
   void deallocate(T *memory, std::size_t) noexcept {

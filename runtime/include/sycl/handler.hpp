@@ -88,7 +88,10 @@ public:
   template <typename Name = detail::unnamed, int D, typename Function>
   void parallel_for_work_group(range<D> groups, range<D> group_size, const Function &function) {
     using body = detail::hierarchical_body<Function, D>;
-    set_shape(nd_range<D>(groups * group_size, group_size),
+    range<D> items;
+    for (int i = 0; i < D; ++i)
+      items[i] = detail::checked_product(groups[i], group_size[i]);
+    set_shape(nd_range<D>(items, group_size),
               set_kernel<Name, body>(body{{}, function, group_size}));
   }
 
@@ -122,7 +125,7 @@ public:
     commands.set_memory(FALX_COMMAND_COPY, place(dest), place(src), bytes);
   }
   template <typename T> void copy(const T *src, T *dest, std::size_t count) {
-    memcpy(dest, src, count * sizeof(T));
+    memcpy(dest, src, detail::checked_product(count, sizeof(T)));
   }
   void memset(void *dest, int value, std::size_t bytes) {
     fill(dest, static_cast<unsigned char>(value), bytes);

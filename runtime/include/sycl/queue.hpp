@@ -199,7 +199,7 @@ public:
     return run(after, [&](handler &group) { group.memcpy(dest, src, bytes); });
   }
   template <typename T> event copy(const T *src, T *dest, std::size_t count, events after = {}) {
-    return memcpy(dest, src, count * sizeof(T), after);
+    return memcpy(dest, src, detail::checked_product(count, sizeof(T)), after);
   }
   event memset(void *dest, int value, std::size_t bytes, events after = {}) {
     return run(after, [&](handler &group) { group.memset(dest, value, bytes); });

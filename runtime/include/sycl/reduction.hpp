@@ -71,17 +71,18 @@ private:
     const bool is_cpu = falx_device_has(owner, FALX_ASPECT_CPU) != 0;
     const falx_device_facts &facts = *falx_device_describe(owner);
     const std::size_t width = is_cpu ? facts.default_sub_group_size : 256;
-    const std::size_t stride = 8 * width * facts.compute_units, total = size.size();
-    const std::size_t steps = (total + stride - 1) / stride, fewest_steps = is_cpu ? 16 : 1;
+    const std::size_t stride = 8 * width * facts.compute_units, total = checked_size(size);
+    const std::size_t steps = total / stride + (total % stride != 0),
+                      fewest_steps = is_cpu ? 16 : 1;
     const std::size_t share = width * (steps < fewest_steps ? fewest_steps : steps);
-    const std::size_t groups = total == 0 ? 1 : (total + share - 1) / share;
+    const std::size_t groups = total == 0 ? 1 : (total - 1) / share + 1;
     set_kernel<Name>(group, nd_range<1>(groups * width, width), groups, range_sweep<D>{size, share},
                      args...);
   }
 
   template <typename Name, typename... Args>
   static void plan(handler &group, nd_range<D> shape, const Args &...args) {
-    const bool is_empty = shape.get_global_range().size() == 0;
+    const bool is_empty = checked_size(shape.get_global_range()) == 0;
     const range<D> local = shape.get_local_range(), nonzero = local + (local < 1);
     if (is_empty)
       shape = {nonzero, nonzero};
@@ -108,7 +109,8 @@ private:
                                              const Rest &...rest) {
     first.scratch_offset =
         (bytes + FALX_SCRATCH_HEADER - 1) / FALX_SCRATCH_HEADER * FALX_SCRATCH_HEADER;
-    bytes = first.scratch_offset + sizeof(typename First::partial) * First::count * groups;
+    bytes = first.scratch_offset +
+            checked_product(groups, sizeof(typename First::partial) * First::count);
     return {first, place(groups, bytes, rest...)};
   }
 };

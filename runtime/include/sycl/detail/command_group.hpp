@@ -10,6 +10,24 @@
 
 namespace sycl::detail {
 
+/// `count` times `each`, where a product that wraps round would make a command do too little.
+inline std::size_t checked_product(std::size_t count, std::size_t each) {
+  if (__builtin_mul_overflow(count, each, &count))
+    raise(errc::invalid, "submit: the size of this command does not fit in a size_t; check that "
+                         "no count is negative");
+  return count;
+}
+
+template <int D> std::size_t checked_size(const range<D> &size) {
+  std::size_t product = 1;
+  for (int i = 0; i < D; ++i)
+    if (size[i] == 0)
+      return 0;
+  for (int i = 0; i < D; ++i)
+    product = checked_product(product, size[i]);
+  return product;
+}
+
 /// Holds a reference to everything that it lists. It borrows the queue.
 ///
 /// The longer members are not inlined: optimizing a copy for each kernel would take longer than
@@ -91,7 +109,8 @@ public:
   }
 
   void set_fill(falx_place destination, const void *pattern, std::size_t size, std::size_t count) {
-    set_memory(FALX_COMMAND_FILL, destination, {}, size * count).pattern_size = size;
+    set_memory(FALX_COMMAND_FILL, destination, {}, checked_product(count, size)).pattern_size =
+        size;
     memory.pattern = copy_in(pattern, size);
   }
 
