@@ -4,9 +4,9 @@
 #include "device-compiler/Passes.h"
 #include "device-compiler/Retarget.h"
 #include "device-compiler/SharedObject.h"
-#include "device-compiler/cpu/Checks.h"
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/Versions.h"
+#include "device-compiler/cpu/item/Checks.h"
 #include "device-compiler/library/Embedded.h"
 #include "format/Launch.h"
 

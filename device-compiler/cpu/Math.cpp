@@ -1,7 +1,7 @@
 #include "device-compiler/cpu/Math.h"
 
 #include "device-compiler/Linking.h"
-#include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/common/Calls.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/VectorUtils.h"

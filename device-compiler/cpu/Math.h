@@ -1,8 +1,8 @@
 // Mathematical functions: glibc's libm for one work-item, and its libmvec for a gang.
 #pragma once
 
-#include "device-compiler/cpu/Builder.h"
-#include "device-compiler/cpu/Isa.h"
+#include "device-compiler/cpu/common/Builder.h"
+#include "device-compiler/cpu/common/Isa.h"
 
 namespace falx::compiler::cpu {
 

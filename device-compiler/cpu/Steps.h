@@ -2,8 +2,8 @@
 #pragma once
 
 #include "device-compiler/TargetCompiler.h"
-#include "device-compiler/cpu/Gang.h"
-#include "device-compiler/cpu/Isa.h"
+#include "device-compiler/cpu/common/Gang.h"
+#include "device-compiler/cpu/common/Isa.h"
 
 #include "llvm/ADT/DenseSet.h"
 

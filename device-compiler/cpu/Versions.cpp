@@ -1,10 +1,10 @@
 #include "device-compiler/cpu/Versions.h"
 
 #include "device-compiler/Passes.h"
-#include "device-compiler/cpu/Calls.h"
-#include "device-compiler/cpu/Costs.h"
-#include "device-compiler/cpu/GridReader.h"
 #include "device-compiler/cpu/Math.h"
+#include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/common/GridReader.h"
+#include "device-compiler/cpu/plan/Costs.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"

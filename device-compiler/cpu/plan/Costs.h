@@ -1,8 +1,8 @@
 // Estimates that decide how wide a gang is.
 #pragma once
 
-#include "device-compiler/cpu/Divergence.h"
-#include "device-compiler/cpu/Isa.h"
+#include "device-compiler/cpu/common/Isa.h"
+#include "device-compiler/cpu/plan/Divergence.h"
 
 namespace falx::compiler::cpu {
 

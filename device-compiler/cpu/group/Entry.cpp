@@ -1,7 +1,7 @@
 // The loops around a kernel's body: over units of the grid, over barriers, and over gangs.
-#include "device-compiler/cpu/Calls.h"
-#include "device-compiler/cpu/GridReader.h"
 #include "device-compiler/cpu/Steps.h"
+#include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/common/GridReader.h"
 #include "format/Launch.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"

@@ -1,6 +1,6 @@
-#include "device-compiler/cpu/Divergence.h"
+#include "device-compiler/cpu/plan/Divergence.h"
 
-#include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/common/Calls.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"

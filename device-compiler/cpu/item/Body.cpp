@@ -1,9 +1,9 @@
 // Turns a kernel into the function of one work-item, whose ids are parameters.
 #include "device-compiler/Diagnostics.h"
-#include "device-compiler/cpu/Calls.h"
-#include "device-compiler/cpu/GridReader.h"
-#include "device-compiler/cpu/Operation.h"
 #include "device-compiler/cpu/Steps.h"
+#include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/common/GridReader.h"
+#include "device-compiler/cpu/common/Operation.h"
 #include "format/Launch.h"
 
 #include "llvm/IR/ConstantRange.h"

@@ -1,7 +1,7 @@
 // Before AVX-512 a mask is an ordinary vector. LLVM keeps one that leaves its block as bytes, and
 // packs and unpacks it at every turn. This keeps masks as wide as the data that they select from.
-#include "device-compiler/cpu/Builder.h"
 #include "device-compiler/cpu/Steps.h"
+#include "device-compiler/cpu/common/Builder.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 // A gang's loads, stores and atomics.
-#include "device-compiler/cpu/Operation.h"
-#include "device-compiler/cpu/Widener.h"
+#include "device-compiler/cpu/common/Operation.h"
+#include "device-compiler/cpu/vectorise/Widener.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 

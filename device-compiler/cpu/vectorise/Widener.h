@@ -1,9 +1,9 @@
 // Translates the instructions of one work-item into those of a gang.
 #pragma once
 
-#include "device-compiler/cpu/Calls.h"
-#include "device-compiler/cpu/Divergence.h"
-#include "device-compiler/cpu/Isa.h"
+#include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/common/Isa.h"
+#include "device-compiler/cpu/plan/Divergence.h"
 
 namespace falx::compiler::cpu {
 

@@ -1,4 +1,4 @@
-#include "device-compiler/cpu/Builder.h"
+#include "device-compiler/cpu/common/Builder.h"
 
 #include "llvm/IR/MDBuilder.h"
 

@@ -1,6 +1,6 @@
 // Collectives within a gang, which are operations on vectors.
-#include "device-compiler/cpu/Operation.h"
-#include "device-compiler/cpu/Widener.h"
+#include "device-compiler/cpu/common/Operation.h"
+#include "device-compiler/cpu/vectorise/Widener.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsX86.h"

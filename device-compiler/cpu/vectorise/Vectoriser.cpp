@@ -4,7 +4,7 @@
 // Blocks are emitted along Divergence's tree. An edge to a block that has other predecessors only
 // records, in variables, which lanes wait there and what its phis will be for them.
 #include "device-compiler/cpu/Steps.h"
-#include "device-compiler/cpu/Widener.h"
+#include "device-compiler/cpu/vectorise/Widener.h"
 
 using namespace llvm;
 

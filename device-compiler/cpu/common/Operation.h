@@ -1,8 +1,8 @@
 // The arithmetic of collectives and of atomics that a gang combines.
 #pragma once
 
-#include "device-compiler/cpu/Builder.h"
-#include "device-compiler/cpu/Gang.h"
+#include "device-compiler/cpu/common/Builder.h"
+#include "device-compiler/cpu/common/Gang.h"
 
 namespace falx::compiler::cpu {
 

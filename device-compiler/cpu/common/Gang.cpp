@@ -1,4 +1,4 @@
-#include "device-compiler/cpu/Gang.h"
+#include "device-compiler/cpu/common/Gang.h"
 
 #include "llvm/IR/DataLayout.h"
 

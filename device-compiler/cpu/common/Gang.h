@@ -1,7 +1,7 @@
 // The form that a kernel takes inside the CPU compiler. docs/using/cpu.md gives the overview.
 #pragma once
 
-#include "device-compiler/cpu/Shape.h"
+#include "device-compiler/cpu/plan/Shape.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Function.h"

@@ -1,8 +1,8 @@
 // Collectives among gangs. The gangs of a team run one after another, so
 // a collective is an update of a shared slot and then a barrier.
-#include "device-compiler/cpu/Calls.h"
-#include "device-compiler/cpu/Operation.h"
 #include "device-compiler/cpu/Steps.h"
+#include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/common/Operation.h"
 
 using namespace llvm;
 

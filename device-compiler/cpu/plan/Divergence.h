@@ -1,7 +1,7 @@
 // Finds the shape of each value, and the places where lanes part and meet again.
 #pragma once
 
-#include "device-compiler/cpu/Shape.h"
+#include "device-compiler/cpu/plan/Shape.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,4 +1,4 @@
-#include "device-compiler/cpu/Shape.h"
+#include "device-compiler/cpu/plan/Shape.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,8 +1,8 @@
 // Recognises and makes calls of the builtins that outlive makeBody.
 #pragma once
 
-#include "device-compiler/cpu/Builder.h"
-#include "device-compiler/cpu/Gang.h"
+#include "device-compiler/cpu/common/Builder.h"
+#include "device-compiler/cpu/common/Gang.h"
 
 namespace falx::compiler::cpu {
 

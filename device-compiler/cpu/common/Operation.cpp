@@ -1,6 +1,6 @@
-#include "device-compiler/cpu/Operation.h"
+#include "device-compiler/cpu/common/Operation.h"
 
-#include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/common/Calls.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 

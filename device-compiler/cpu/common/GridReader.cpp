@@ -1,4 +1,4 @@
-#include "device-compiler/cpu/GridReader.h"
+#include "device-compiler/cpu/common/GridReader.h"
 
 #include "format/Launch.h"
 

@@ -1,7 +1,7 @@
 // Reads a launch's sizes in generated code.
 #pragma once
 
-#include "device-compiler/cpu/Builder.h"
+#include "device-compiler/cpu/common/Builder.h"
 
 #include <array>
 

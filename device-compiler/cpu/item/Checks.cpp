@@ -1,8 +1,8 @@
-#include "device-compiler/cpu/Checks.h"
+#include "device-compiler/cpu/item/Checks.h"
 
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Marks.h"
-#include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/common/Calls.h"
 #include "format/Check.h"
 
 #include "llvm/ADT/StringExtras.h"

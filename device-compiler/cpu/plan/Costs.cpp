@@ -1,7 +1,7 @@
-#include "device-compiler/cpu/Costs.h"
+#include "device-compiler/cpu/plan/Costs.h"
 
-#include "device-compiler/cpu/Calls.h"
 #include "device-compiler/cpu/Math.h"
+#include "device-compiler/cpu/common/Calls.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,6 +1,6 @@
 // Gives each lane of a gang its own copy of the variables that could not become registers.
 #include "device-compiler/cpu/Steps.h"
-#include "device-compiler/cpu/Widener.h"
+#include "device-compiler/cpu/vectorise/Widener.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"

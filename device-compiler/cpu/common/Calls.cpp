@@ -1,4 +1,4 @@
-#include "device-compiler/cpu/Calls.h"
+#include "device-compiler/cpu/common/Calls.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

@@ -1,7 +1,7 @@
 // Continuation-based synchronisation: the body returns at a barrier, and a later call resumes it.
 // What it needs afterwards is recomputed, shared by the group, or saved in the gang's frame.
-#include "device-compiler/cpu/Calls.h"
 #include "device-compiler/cpu/Steps.h"
+#include "device-compiler/cpu/common/Calls.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"

@@ -1,4 +1,4 @@
-#include "device-compiler/cpu/Widener.h"
+#include "device-compiler/cpu/vectorise/Widener.h"
 
 #include "device-compiler/cpu/Math.h"
 
