@@ -1,6 +1,6 @@
 // Votes, reductions and scans that a work-group or a sub-group computes together.
 //
-// Beyond what the specification asks, they take any trivially copyable type and any associative
+// Beyond what the specification asks, they take any device-copyable type and any associative
 // operation.
 #pragma once
 

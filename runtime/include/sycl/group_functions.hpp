@@ -3,6 +3,7 @@
 
 #include <sycl/detail/atomic_operations.hpp>
 #include <sycl/detail/collectives.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/group.hpp>
 
 namespace sycl {
@@ -21,11 +22,11 @@ inline constexpr team team_of =
 template <typename Group> using if_group = std::enable_if_t<is_group_v<Group>, int>;
 
 template <typename Group, typename T>
-using if_sendable = std::enable_if_t<is_group_v<Group> && std::is_trivially_copyable_v<T>, int>;
+using if_sendable = std::enable_if_t<is_group_v<Group> && is_device_copyable_v<T>, int>;
 
 template <typename Group, typename T>
 using if_shuffleable =
-    std::enable_if_t<std::is_same_v<Group, sub_group> && std::is_trivially_copyable_v<T>, int>;
+    std::enable_if_t<std::is_same_v<Group, sub_group> && is_device_copyable_v<T>, int>;
 
 } // namespace detail
 

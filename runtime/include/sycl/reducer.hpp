@@ -10,35 +10,44 @@
 namespace sycl {
 namespace detail {
 
-/// The combination of some values. Where there is an identity, none give that.
-template <typename T, bool HasIdentity> struct partial_result {
+/// Room for a T that is copied as bytes, and never destroyed.
+template <typename T, bool = std::is_trivially_copyable_v<T>> struct value_room {
   union {
-    T value;
+    T stored;
   };
+  value_room() {}
+  const T &value() const { return stored; }
+};
 
+template <typename T> struct value_room<T, false> {
+  alignas(T) unsigned char stored[sizeof(T)];
+  const T &value() const { return *std::launder(reinterpret_cast<const T *>(stored)); }
+};
+
+/// The combination of some values. Where there is an identity, none give that.
+template <typename T, bool HasIdentity> struct partial_result : value_room<T> {
   partial_result() {}
   static constexpr bool has_value() { return true; }
-  void set(const T &first) { ::new (static_cast<void *>(__builtin_addressof(value))) T(first); }
+  void set(const T &first) {
+    ::new (static_cast<void *>(__builtin_addressof(this->stored))) T(first);
+  }
   template <typename Operation> void combine(const T &more, const Operation &operation) {
-    set(operation(value, more));
+    set(operation(this->value(), more));
   }
 };
 
-template <typename T> struct partial_result<T, false> {
-  union {
-    T value;
-  };
+template <typename T> struct partial_result<T, false> : value_room<T> {
   bool is_set = false;
 
   partial_result() {}
   bool has_value() const { return is_set; }
   void set(const T &first) {
-    ::new (static_cast<void *>(__builtin_addressof(value))) T(first);
+    ::new (static_cast<void *>(__builtin_addressof(this->stored))) T(first);
     is_set = true;
   }
   template <typename Operation> void combine(const T &more, const Operation &operation) {
     if (is_set)
-      set(operation(value, more));
+      set(operation(this->value(), more));
     else
       set(more);
   }
@@ -50,7 +59,7 @@ template <typename T, typename Operation, bool HasIdentity> struct reduction_rul
 
   void merge(partial &into, const partial &more) const {
     if (more.has_value())
-      into.combine(more.value, operation);
+      into.combine(more.value(), operation);
   }
 
   partial identity;
@@ -91,7 +100,7 @@ public:
   }
 
   template <bool Has = HasIdentity, std::enable_if_t<Has, int> = 0> T identity() const {
-    return rule.identity.value;
+    return rule.identity.value();
   }
 
   reducer &operator+=(const operand<plus> &partial) { return combine(partial); }

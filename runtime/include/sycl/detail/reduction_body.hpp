@@ -4,6 +4,7 @@
 
 #include <sycl/detail/collectives.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/reducer.hpp>
 
 namespace sycl::detail {
@@ -15,7 +16,8 @@ struct reduction_variable {
   using partial = typename rule_type::partial;
   using reducer_type = reducer<T, Operation, Count == 0 ? 0 : 1, HasIdentity>;
   static constexpr std::size_t count = Count == 0 ? 1 : Count;
-  static_assert(std::is_trivially_copyable_v<T>, "a reduction's type must be trivially copyable");
+  static_assert(is_device_copyable_v<T>, "a reduction's type must be trivially copyable, or have "
+                                         "sycl::is_device_copyable specialized");
   static_assert(alignof(T) <= FALX_SCRATCH_HEADER, "a reduction's type is over-aligned");
 
   /// The combination of `mine` over the work-group, in its leader.
@@ -23,7 +25,7 @@ struct reduction_variable {
     if constexpr (HasIdentity && has_combiner<Operation, T>) {
       mine.set(
           builtin_collective<team::work_group, collective::reduce, combiner_of<Operation, T>()>(
-              mine.value));
+              mine.value()));
       return mine;
     } else {
       const sub_group lanes = self.get_sub_group();
@@ -64,7 +66,7 @@ struct reduction_variable {
         if (!starts_from_identity)
           total.combine(target[i], rule.operation);
         __builtin_memcpy(static_cast<void *>(__builtin_addressof(target[i])),
-                         __builtin_addressof(total.value), sizeof(T));
+                         __builtin_addressof(total.stored), sizeof(T));
       }
     }
   }
