@@ -98,12 +98,12 @@ private:
   template <typename, int, access_mode, target, access::placeholder> friend class accessor;
 };
 
-template <typename T, int D, typename A, typename P1 = detail::any_argument,
-          typename P2 = detail::any_argument, typename P3 = detail::any_argument,
-          typename P4 = detail::any_argument, typename P5 = detail::any_argument,
-          typename Tag = detail::tag_among<T, P1, P2, P3, P4>>
-accessor(buffer<T, D, A> &, const P1 & = {}, const P2 & = {}, const P3 & = {}, const P4 & = {},
-         const P5 & = {}) -> accessor<T, D, Tag::mode, Tag::place>;
+template <typename T, int D, typename A, typename Arg1 = detail::any_argument,
+          typename Arg2 = detail::any_argument, typename Arg3 = detail::any_argument,
+          typename Arg4 = detail::any_argument, typename Arg5 = detail::any_argument,
+          typename Tag = detail::tag_among<T, Arg1, Arg2, Arg3, Arg4>>
+accessor(buffer<T, D, A> &, const Arg1 & = {}, const Arg2 & = {}, const Arg3 & = {},
+         const Arg4 & = {}, const Arg5 & = {}) -> accessor<T, D, Tag::mode, Tag::place>;
 
 template <typename T, int Dimensions, typename AllocatorT>
 template <typename... Args>

@@ -3,6 +3,7 @@
 
 #include <falx/device.h>
 
+#include <iosfwd>
 #include <type_traits>
 
 namespace sycl {
@@ -11,8 +12,33 @@ enum class backend {
   ext_falx_cpu = FALX_BACKEND_CPU,
   ext_oneapi_hip = FALX_BACKEND_HIP,
   ext_oneapi_cuda = FALX_BACKEND_CUDA,
-  ext_falx_offload = FALX_BACKEND_OFFLOAD
+  ext_falx_offload = FALX_BACKEND_OFFLOAD,
+  // No device belongs to these. Programs written for DPC++ compare with them.
+  opencl = 64,
+  ext_oneapi_level_zero,
+  ext_oneapi_native_cpu
 };
+
+template <typename Traits>
+std::basic_ostream<char, Traits> &operator<<(std::basic_ostream<char, Traits> &out, backend which) {
+  switch (which) {
+  case backend::ext_falx_cpu:
+    return out << "ext_falx_cpu";
+  case backend::ext_oneapi_hip:
+    return out << "ext_oneapi_hip";
+  case backend::ext_oneapi_cuda:
+    return out << "ext_oneapi_cuda";
+  case backend::ext_falx_offload:
+    return out << "ext_falx_offload";
+  case backend::opencl:
+    return out << "opencl";
+  case backend::ext_oneapi_level_zero:
+    return out << "ext_oneapi_level_zero";
+  case backend::ext_oneapi_native_cpu:
+    return out << "ext_oneapi_native_cpu";
+  }
+  return out << int(which);
+}
 
 enum class aspect {
   cpu = FALX_ASPECT_CPU,

@@ -134,4 +134,12 @@ private:
   T *object;
 };
 
+// Where DPC++ had them before SYCL 2020.
+namespace ext::oneapi {
+using sycl::atomic_fence;
+using sycl::atomic_ref;
+using sycl::memory_order;
+using sycl::memory_scope;
+} // namespace ext::oneapi
+
 } // namespace sycl

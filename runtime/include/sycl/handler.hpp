@@ -4,6 +4,7 @@
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
 #include <sycl/detail/kernel_entry.hpp>
+#include <sycl/ext/oneapi/experimental/auto_local_range.hpp>
 #include <sycl/kernel_handler.hpp>
 
 #include <memory>
@@ -259,7 +260,8 @@ private:
 
   template <int D> static void set_shape(const nd_range<D> &shape, falx_kernel_command &launch) {
     detail::to_axes(shape.get_global_range(), launch.global_size);
-    detail::to_axes(shape.get_local_range(), launch.group_size);
+    detail::to_axes(detail::with_group_size(shape, launch.record->group_size).get_local_range(),
+                    launch.group_size);
     detail::to_axes(shape.get_offset(), launch.offset);
   }
 

@@ -38,9 +38,15 @@ inline constexpr bool points_alike_v =
     (std::is_void_v<To> || std::is_same_v<std::remove_cv_t<From>, std::remove_cv_t<To>>) &&
     std::is_convertible_v<From *, To *>;
 
+constexpr bool is_part_of_global(addrspace space) {
+  return space == addrspace::ext_intel_global_device_space ||
+         space == addrspace::ext_intel_global_host_space;
+}
+
 /// Whether a pointer into `from` is always a pointer into `to`.
 constexpr bool lies_within(addrspace from, addrspace to) {
-  return from == to || (to == addrspace_generic && from != addrspace::constant_space);
+  return from == to || (to == addrspace_generic && from != addrspace::constant_space) ||
+         (to == addrspace_global && is_part_of_global(from));
 }
 
 constexpr addrspace space_of(target kind) {
@@ -104,10 +110,14 @@ class multi_ptr : public detail::pointer_comparisons {
 
   template <typename T, addrspace From>
   static constexpr bool views =
-      detail::points_alike_v<T, ElementType> && detail::lies_within(From, Space);
+      detail::points_alike_v<T, ElementType> &&
+      (detail::lies_within(From, Space) ||
+       (From == addrspace_global && Space == addrspace::ext_intel_global_device_space));
 
   template <typename T, addrspace From>
-  static constexpr bool converts = From == Space && detail::points_alike_v<T, ElementType>;
+  static constexpr bool converts =
+      (From == Space || (detail::is_part_of_global(From) && Space == addrspace_global)) &&
+      detail::points_alike_v<T, ElementType>;
 
   /// From void to a type, or from the generic space to a named one.
   template <typename T, addrspace From>

@@ -27,7 +27,10 @@ enum class property_id : unsigned {
   no_cycle_check,
   buffer_outlives_graph,
   updatable,
-  graph_profiling
+  graph_profiling,
+  discard_events,
+  immediate_command_list,
+  no_immediate_command_list
 };
 
 /// The contents of a property list.

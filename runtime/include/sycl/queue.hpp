@@ -143,6 +143,7 @@ public:
   bool ext_oneapi_empty() const { return khr_empty(); }
   /// Commands go to the device as soon as they can, so there is never anything to flush.
   void khr_flush() const {}
+  void ext_oneapi_prod() const {}
 
   // Kernels
 
@@ -307,6 +308,9 @@ private:
   }
 
   detail::handle<falx_queue> self;
+#ifdef FALX_WIDE_QUEUE
+  [[maybe_unused]] void *padding = nullptr;
+#endif
 };
 
 namespace info::queue {

@@ -82,6 +82,7 @@ private:
 
   template <typename Name, typename... Args>
   static void plan(handler &group, nd_range<D> shape, const Args &...args) {
+    shape = with_group_size(shape);
     const bool is_empty = checked_size(shape.get_global_range()) == 0;
     const range<D> local = shape.get_local_range(), nonzero = local + (local < 1);
     if (is_empty)

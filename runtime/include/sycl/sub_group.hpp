@@ -1,6 +1,7 @@
 // The work-items of a work-group that share a wave or a set of SIMD lanes.
 #pragma once
 
+#include <sycl/detail/collectives.hpp>
 #include <sycl/item.hpp>
 
 namespace sycl {
@@ -30,7 +31,19 @@ public:
   }
   bool leader() const noexcept { return lane == 0; }
 
-  /// DPC++'s older spelling of group_barrier.
+  // DPC++'s older spellings of the group functions.
+  template <typename T> T shuffle(T x, id<1> from) const {
+    return detail::shuffle_words(x, unsigned(from[0]));
+  }
+  template <typename T> T shuffle_down(T x, std::uint32_t delta) const {
+    return shuffle(x, lane + delta);
+  }
+  template <typename T> T shuffle_up(T x, std::uint32_t delta) const {
+    return shuffle(x, lane - delta);
+  }
+  template <typename T> T shuffle_xor(T x, id<1> mask) const { return shuffle(x, lane ^ mask[0]); }
+  template <typename Pointer> auto load(Pointer from) const { return from[lane]; }
+  template <typename Pointer, typename T> void store(Pointer to, const T &x) const { to[lane] = x; }
   void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
     FALX_DEVICE_OR(detail::__falx_barrier(detail::team::sub_group), void());
   }
@@ -42,6 +55,9 @@ public:
 
 private:
   friend detail::impl;
+  /// Makes this a literal type, which a constexpr function may take.
+  constexpr explicit sub_group(std::nullptr_t) {}
+
   /// The calling work-item's sub-group.
   explicit sub_group(detail::internal) {
 #ifdef __SYCL_DEVICE_ONLY__

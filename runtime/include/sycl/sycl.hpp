@@ -6,6 +6,8 @@
 #pragma falx device_pass
 #endif
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/access.hpp>
 #include <sycl/accessor.hpp>
 #include <sycl/aspect.hpp>
@@ -23,13 +25,21 @@
 #include <sycl/device_selector.hpp>
 #include <sycl/event.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/ext/intel/usm_pointers.hpp>
 #include <sycl/ext/oneapi/bfloat16.hpp>
+#include <sycl/ext/oneapi/dot_product.hpp>
+#include <sycl/ext/oneapi/experimental/current_device.hpp>
 #include <sycl/ext/oneapi/experimental/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/graph.hpp>
+#include <sycl/ext/oneapi/experimental/group_load_store.hpp>
+#include <sycl/ext/oneapi/experimental/group_sort.hpp>
 #include <sycl/ext/oneapi/experimental/printf.hpp>
+#include <sycl/ext/oneapi/experimental/work_group_memory.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>
+#include <sycl/ext/oneapi/hints.hpp>
+#include <sycl/ext/oneapi/launch_queries.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/group.hpp>
@@ -76,8 +86,37 @@
 #include <iostream>
 #include <unordered_map>
 
+// Programs written for DPC++ count on these too. They are slow to parse, so only -fsycl pays.
+#ifdef __FALX_DPCPP_DIALECT__
+#include <algorithm>
+#include <atomic>
+#include <bitset>
+#include <cfenv>
+#include <cfloat>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <iomanip>
+#include <iterator>
+#include <locale>
+#include <mutex>
+#include <numeric>
+#include <optional>
+#include <sstream>
+#include <variant>
+#if __cplusplus >= 202002L
+#include <span>
+#endif
+#endif
+
 #if __has_attribute(falx_external)
 #pragma falx integration_header
 #elif defined(FALX_INTEGRATION_HEADER)
 #include FALX_INTEGRATION_HEADER
 #endif
+
+#include <sycl/detail/restore_macros.inc>

@@ -45,6 +45,12 @@ public:
   template <int N = NumElements, std::enable_if_t<N == 1, int> = 0>
   constexpr vec(const DataT &arg) : data_{arg} {}
 
+  /// Lets `vec<float, 1>{n}` narrow, as the braces of a longer vec do.
+  template <typename T, std::enable_if_t<NumElements == 1 && std::is_arithmetic_v<T> &&
+                                             std::is_convertible_v<T, DataT>,
+                                         int> = 0>
+  constexpr vec(const T &arg) : data_{static_cast<DataT>(arg)} {}
+
   /// Settles the choice between a one-element swizzle's conversions to DataT and to vec.
   template <typename T, int Index,
             std::enable_if_t<NumElements == 1 && std::is_same_v<const T, const DataT>, int> = 0>

@@ -1,5 +1,6 @@
 // Programs written for other implementations use these with no include of their own.
 // RUN: %falx -fsyntax-only %s
+// RUN: %falx -fsyntax-only -fsycl -DAS_DPCPP %s
 #include <sycl/sycl.hpp>
 
 int main() {
@@ -8,4 +9,12 @@ int main() {
   roots[4].push_back(std::sqrt(4.0));
   assert(roots.size() == 1);
   std::cout << start.time_since_epoch().count();
+#ifdef AS_DPCPP
+  std::atomic<int> largest = INT_MAX;
+  [[maybe_unused]] std::recursive_mutex lock;
+  std::ostringstream text;
+  text << std::setw(3) << std::accumulate(roots[4].begin(), roots[4].end(), 0.0) << largest;
+  std::ofstream(std::filesystem::path("unused")) << std::strlen("") << std::bitset<3>(1);
+  return std::count(roots[4].begin(), roots[4].end(), std::optional(2.0).value());
+#endif
 }

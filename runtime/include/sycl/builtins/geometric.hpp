@@ -71,9 +71,9 @@ template <typename S> S normalize(S p) {
 
 } // namespace detail
 
-template <typename P0, typename P1, typename S = detail::point_t<P0, P1>,
+template <typename Point0, typename Point1, typename S = detail::point_t<Point0, Point1>,
           std::enable_if_t<(detail::layout<S>::count >= 3), int> = 0>
-S cross(P0 p0, P1 p1) {
+S cross(Point0 p0, Point1 p1) {
   const auto a = detail::widen(p0), b = detail::widen(p1);
   S result{};
   result[0] = a[1] * b[2] - a[2] * b[1];
@@ -82,8 +82,8 @@ S cross(P0 p0, P1 p1) {
   return result;
 }
 
-template <typename P0, typename P1, typename S = detail::point_t<P0, P1>>
-detail::element_t<S> dot(P0 p0, P1 p1) {
+template <typename Point0, typename Point1, typename S = detail::point_t<Point0, Point1>>
+detail::element_t<S> dot(Point0 p0, Point1 p1) {
   return detail::sum_of_products(detail::widen(p0), detail::widen(p1));
 }
 
@@ -91,8 +91,8 @@ template <typename P, typename S = detail::point_t<P>> detail::element_t<S> leng
   return detail::length(detail::widen(p));
 }
 
-template <typename P0, typename P1, typename S = detail::point_t<P0, P1>>
-detail::element_t<S> distance(P0 p0, P1 p1) {
+template <typename Point0, typename Point1, typename S = detail::point_t<Point0, Point1>>
+detail::element_t<S> distance(Point0 p0, Point1 p1) {
   return detail::length(detail::widen(p0) - detail::widen(p1));
 }
 
@@ -104,8 +104,9 @@ template <typename P, typename S = detail::if_float<detail::point_t<P>>> float f
   return half_precision::sqrt(detail::sum_of_products<S>(p, p));
 }
 
-template <typename P0, typename P1, typename = detail::if_float<detail::point_t<P0, P1>>>
-float fast_distance(P0 p0, P1 p1) {
+template <typename Point0, typename Point1,
+          typename = detail::if_float<detail::point_t<Point0, Point1>>>
+float fast_distance(Point0 p0, Point1 p1) {
   return sycl::fast_length(p0 - p1);
 }
 

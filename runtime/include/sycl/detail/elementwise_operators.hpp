@@ -76,7 +76,8 @@ struct assignment<
         result[i] = typename S::value_type(result[i] op other[i]);                                 \
     return result;                                                                                 \
   }                                                                                                \
-  template <typename L, typename R, typename A = assignment<Family, L, R>>                         \
+  template <typename L, typename R = shape_t<std::decay_t<L>>,                                     \
+            typename A = assignment<Family, L, R>>                                                 \
   constexpr typename A::result operator assign(L &&left, const R &right) {                         \
     using S = typename A::shape;                                                                   \
     return left = elementwise::operator op<S, S>(left, S(right));                                  \

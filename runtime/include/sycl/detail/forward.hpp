@@ -6,6 +6,17 @@
 #include <cstddef>
 #include <type_traits>
 
+// oneDPL needs a queue of two words, and stored objects have queues of one. The wide queue has
+// another mangled name, so that passing one kind to a function that takes the other does not link.
+#if !defined(FALX_WIDE_QUEUE) && defined(ONEDPL_VERSION_MAJOR)
+#define FALX_WIDE_QUEUE 1
+#endif
+#ifdef FALX_WIDE_QUEUE
+#define FALX_QUEUE_TAG [[gnu::abi_tag("FALX_WIDE_QUEUE")]]
+#else
+#define FALX_QUEUE_TAG
+#endif
+
 namespace sycl {
 
 class context;
@@ -18,7 +29,7 @@ class kernel_handler;
 class kernel_id;
 class platform;
 class property_list;
-class queue;
+class FALX_QUEUE_TAG queue;
 class stream;
 class sub_group;
 

@@ -35,6 +35,8 @@ void call_kernel(const Function &function, Args &&...args) {
     function(static_cast<Args &&>(args)...);
   else if constexpr (is_callable<void, Function, Args..., Handler>)
     function(static_cast<Args &&>(args)..., impl::make<Handler>());
+  else if constexpr (is_callable<void, Function, Args &...>) // as in [](auto &item)
+    function(args...);
   else
     static_assert(!sizeof(Function),
                   "the kernel cannot be called with its work-item: it must be const (not mutable) "
@@ -51,6 +53,10 @@ void call_range_kernel(const Function &function, id<D> index, range<D> size,
     function(impl::make<usual>(index, size), reducers...);
   else if constexpr (is_callable<void, Function, usual, Reducers &..., kernel_handler>)
     call_kernel(function, impl::make<usual>(index, size), reducers...);
+  else if constexpr (is_callable<void, Function, usual &, Reducers &...>)
+    call_kernel(function, impl::make<usual>(index, size), reducers...);
+  else if constexpr (is_callable<void, Function, id<D> &, Reducers &...>)
+    function(index, reducers...);
   else
     call_kernel(function, impl::make<item<D, false>>(index, size), reducers...);
 }

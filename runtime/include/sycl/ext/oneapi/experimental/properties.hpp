@@ -1,14 +1,36 @@
-// Lists of properties whose values are part of their types.
+// sycl_ext_oneapi_properties: lists of properties whose values are part of their types.
 #pragma once
 
 #include <type_traits>
 
-namespace sycl::ext::oneapi::experimental {
+namespace sycl {
+namespace detail {
 
-/// `Value` is nothing, or a std::integral_constant.
-template <typename Key, typename... Value> struct property_value : Value... {
+/// A property with exactly one parameter shows it as `value`, of the type `value_t`.
+template <typename... Parameters> struct property_parameters {};
+template <typename T, T Value>
+struct property_parameters<std::integral_constant<T, Value>> : std::integral_constant<T, Value> {
+  using value_t = std::integral_constant<T, Value>;
+};
+
+} // namespace detail
+
+namespace ext::oneapi::experimental {
+
+/// Each of `Parameters` is a std::integral_constant or a type.
+template <typename Key, typename... Parameters>
+struct property_value : sycl::detail::property_parameters<Parameters...> {
   using key_t = Key;
 };
+
+template <typename Key, typename... A, typename... B>
+constexpr bool operator==(property_value<Key, A...>, property_value<Key, B...>) {
+  return std::is_same_v<property_value<Key, A...>, property_value<Key, B...>>;
+}
+template <typename Key, typename... A, typename... B>
+constexpr bool operator!=(property_value<Key, A...> a, property_value<Key, B...> b) {
+  return !(a == b);
+}
 
 template <typename Key> struct is_property_key : std::false_type {};
 template <typename Key> inline constexpr bool is_property_key_v = is_property_key<Key>::value;
@@ -17,11 +39,31 @@ template <typename Key, typename Object> struct is_property_key_of : std::false_
 template <typename Key, typename Object>
 inline constexpr bool is_property_key_of_v = is_property_key_of<Key, Object>::value;
 
+template <typename Value> struct is_property_value : std::false_type {};
+template <typename Key, typename... Parameters>
+struct is_property_value<property_value<Key, Parameters...>> : std::true_type {};
+template <typename Value> struct is_property_value<const Value> : is_property_value<Value> {};
+template <typename Value>
+inline constexpr bool is_property_value_v = is_property_value<Value>::value;
+
+template <typename Value, typename Object, bool = is_property_value_v<Value>>
+struct is_property_value_of : std::false_type {};
+template <typename Value, typename Object>
+struct is_property_value_of<Value, Object, true>
+    : is_property_key_of<typename Value::key_t, Object> {};
+template <typename Value, typename Object>
+inline constexpr bool is_property_value_of_v = is_property_value_of<Value, Object>::value;
+
+/// Deduction sorts `Values`, so the order in which they are written makes no other type.
 template <typename... Values> class properties : Values... {
+  template <typename Value> static constexpr bool holds = (std::is_same_v<Value, Values> || ...);
+
 public:
   constexpr properties() = default;
-  template <bool HasAny = (sizeof...(Values) > 0), std::enable_if_t<HasAny, int> = 0>
-  constexpr properties(Values...) {}
+  template <
+      typename... Given,
+      std::enable_if_t<sizeof...(Given) == sizeof...(Values) && (holds<Given> && ...), int> = 0>
+  constexpr properties(Given...) {}
 
   template <typename Key> static constexpr bool has_property() {
     return (std::is_same_v<Key, typename Values::key_t> || ...);
@@ -39,8 +81,52 @@ private:
   }
 };
 
-template <typename... Values> properties(Values...) -> properties<Values...>;
-
 using empty_properties_t = properties<>;
 
-} // namespace sycl::ext::oneapi::experimental
+template <typename List> struct is_property_list : std::false_type {};
+template <typename... Values> struct is_property_list<properties<Values...>> : std::true_type {};
+template <typename List> struct is_property_list<const List> : is_property_list<List> {};
+template <typename List> inline constexpr bool is_property_list_v = is_property_list<List>::value;
+
+} // namespace ext::oneapi::experimental
+
+namespace detail {
+
+template <typename Key> constexpr const char *spelling_of() { return __PRETTY_FUNCTION__; }
+
+/// Whether the key of A comes before that of B in the alphabet.
+template <typename A, typename B> constexpr bool key_precedes() {
+  const char *a = spelling_of<typename A::key_t>(), *b = spelling_of<typename B::key_t>();
+  while (*a != 0 && *a == *b)
+    ++a, ++b;
+  return *a < *b;
+}
+
+/// `type` is the one of `Values` that sorting brings to the place where `Written` stands.
+template <typename Written, typename... Values> class sorted_in_place_of {
+  static constexpr int written_place() {
+    int place = 0;
+    (void)((++place, std::is_same_v<Written, Values>) || ...);
+    return place - 1;
+  }
+  template <typename Value>
+  static constexpr int sorted_place = (key_precedes<Values, Value>() + ...);
+
+  template <int Place, typename Value> struct placed {};
+  struct all_placed : placed<sorted_place<Values>, Values>... {};
+  template <int Place, typename Value> static Value at(const placed<Place, Value> &);
+
+public:
+  using type = decltype(at<written_place()>(all_placed()));
+};
+
+} // namespace detail
+
+namespace ext::oneapi::experimental {
+
+template <typename... Values, typename = std::void_t<typename Values::key_t...>>
+properties(Values...)
+    -> properties<typename sycl::detail::sorted_in_place_of<Values, Values...>::type...>;
+
+} // namespace ext::oneapi::experimental
+} // namespace sycl
