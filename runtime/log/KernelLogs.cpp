@@ -1,5 +1,6 @@
 #include "runtime/log/KernelLogs.h"
 
+#include "runtime/log/DeviceLog.h"
 #include "runtime/log/LogReader.h"
 
 #include <algorithm>
@@ -21,48 +22,82 @@ std::size_t bytesForStreams(std::size_t Characters) {
 } // namespace
 
 struct KernelLogs::Log {
-  Backend &Driver;
+  Backend &BackEnd;
   const DeviceId Device;
   const StreamId Stream;
   LogReader Reader;
+  /// If set, kernels write to this, and the reader's memory is its mirror.
+  std::unique_ptr<DeviceLog> OnDevice;
   /// Follows the last kernel that uses the log. Without one, the stream's next kernel may use it.
-  std::optional<MarkerId> Seal;
+  std::optional<MarkerId> EndMarker;
 
   bool serves(Backend &Other, StreamId OtherStream) const {
-    return &Driver == &Other && Stream == OtherStream;
+    return &BackEnd == &Other && Stream == OtherStream;
   }
 
   bool isFinished() const {
-    if (!Seal)
+    if (!EndMarker)
       return false;
-    const Result<bool> Fired = Driver.hasFired(*Seal);
+    const Result<bool> Fired = BackEnd.hasFired(*EndMarker);
     return !Fired.failed() && *Fired;
   }
 
+  bool isUntouched() const { return OnDevice ? OnDevice->isUntouched() : Reader.isUntouched(); }
+
+  Status launch(Launch Work) const {
+    Work.Shape.Log = &Reader.header();
+    return OnDevice ? OnDevice->launch(Stream, Work) : BackEnd.launch(Stream, Work);
+  }
+
+  void printReady() {
+    if (OnDevice)
+      OnDevice->fetch();
+    Reader.printReady();
+  }
+
+  /// Nobody is left to hear of a failure.
+  void release() const {
+    if (OnDevice)
+      OnDevice->release();
+    (void)BackEnd.deallocate(Device, FALX_USM_HOST, &Reader.header(), Reader.bytes());
+  }
+
+  /// No kernel uses the log any longer. Prints all that is left, and empties it.
   void finish() {
+    if (OnDevice)
+      OnDevice->fetch();
     Reader.finish();
-    if (Seal)
-      Driver.release(*std::exchange(Seal, std::nullopt));
+    if (OnDevice)
+      OnDevice->noteEmptied();
+    if (EndMarker)
+      BackEnd.release(*std::exchange(EndMarker, std::nullopt));
   }
 };
 
-KernelLogs::KernelLogs() = default;
+KernelLogs::KernelLogs() : OnFork({.InChild = [this] { forgetParentsLogs(); }}) {}
 KernelLogs::~KernelLogs() = default;
 
-KernelLogs::Log *KernelLogs::findOpen(Backend &Driver, StreamId Stream) {
+// Another thread may have been using these, so they are replaced and not destroyed.
+void KernelLogs::forgetParentsLogs() {
+  std::construct_at(&Lock);
+  std::construct_at(&Active);
+  std::construct_at(&Spare);
+}
+
+KernelLogs::Log *KernelLogs::findOpen(Backend &BackEnd, StreamId Stream) {
   const std::lock_guard Guard(Lock);
   for (auto Each = Active.rbegin(); Each != Active.rend(); ++Each)
-    if (Each->serves(Driver, Stream))
-      return Each->Seal ? nullptr : &*Each;
+    if (Each->serves(BackEnd, Stream))
+      return Each->EndMarker ? nullptr : &*Each;
   return nullptr;
 }
 
-Result<KernelLogs::Log *> KernelLogs::open(Backend &Driver, DeviceId Device, StreamId Stream,
+Result<KernelLogs::Log *> KernelLogs::open(Backend &BackEnd, DeviceId Device, StreamId Stream,
                                            std::size_t Bytes) {
   printAll();
   std::unique_lock Guard(Lock);
   auto Found = std::ranges::find_if(Spare, [&](const Log &Each) {
-    return Each.serves(Driver, Stream) && Each.Reader.bytes() == Bytes;
+    return Each.serves(BackEnd, Stream) && Each.Reader.bytes() == Bytes;
   });
   if (Found != Spare.end()) {
     Active.splice(Active.end(), Spare, Found);
@@ -70,41 +105,48 @@ Result<KernelLogs::Log *> KernelLogs::open(Backend &Driver, DeviceId Device, Str
   }
 
   Guard.unlock();
-  const Result<void *> Memory = Driver.allocate(Device, FALX_USM_HOST, Bytes);
+  const Result<void *> Memory = BackEnd.allocate(Device, FALX_USM_HOST, Bytes);
   if (Memory.failed())
     return Memory.status();
-  Log Fresh{Driver, Device, Stream, LogReader(*Memory, Bytes), std::nullopt};
+  Log Fresh{BackEnd, Device, Stream, LogReader(*Memory, Bytes), nullptr, std::nullopt};
+  if (DeviceLog::isNeededOn(BackEnd.deviceFacts(Device))) {
+    auto Made = DeviceLog::make(BackEnd, Device, Fresh.Reader.header());
+    if (Made.failed()) {
+      Fresh.release();
+      return Made.status();
+    }
+    Fresh.OnDevice = std::move(*Made);
+  }
   Guard.lock();
   IsUsed.store(true, std::memory_order_relaxed);
   return &Active.emplace_back(std::move(Fresh));
 }
 
 Status KernelLogs::seal(Log &Full) {
-  const Result<MarkerId> Marker = Full.Driver.record(Full.Stream, /*Timed=*/false);
+  const Result<MarkerId> Marker = Full.BackEnd.record(Full.Stream, /*Timed=*/false);
   if (Marker.failed())
     return Marker.status();
   const std::lock_guard Guard(Lock);
-  Full.Seal = *Marker;
+  Full.EndMarker = *Marker;
   return Status::ok();
 }
 
-Status KernelLogs::launch(Backend &Driver, DeviceId Device, StreamId Stream, Launch Work,
+Status KernelLogs::launch(Backend &BackEnd, DeviceId Device, StreamId Stream, Launch Work,
                           std::size_t StreamBytes) {
-  // Only its own stream seals an open log, and nothing recycles one, so it stays without the lock.
-  Log *Current = findOpen(Driver, Stream);
-  if (Current && (StreamBytes != 0 || !Current->Reader.isUntouched()))
+  // An open log needs no lock here: only this stream's launches seal it, and they are serialized.
+  Log *Current = findOpen(BackEnd, Stream);
+  if (Current && (StreamBytes != 0 || !Current->isUntouched()))
     if (Status Sealed = seal(*std::exchange(Current, nullptr)); Sealed.failed())
       return Sealed;
   if (!Current) {
     const std::size_t Bytes = StreamBytes != 0 ? bytesForStreams(StreamBytes) : SharedLogBytes;
-    const Result<Log *> Opened = open(Driver, Device, Stream, Bytes);
+    const Result<Log *> Opened = open(BackEnd, Device, Stream, Bytes);
     if (Opened.failed())
       return Opened.status();
     Current = *Opened;
   }
 
-  Work.Shape.Log = Current->Reader.memory();
-  const Status Launched = Driver.launch(Stream, Work);
+  const Status Launched = Current->launch(Work);
   // Without a marker, what the kernel did not flush appears once a later launch seals the log.
   if (StreamBytes != 0)
     static_cast<void>(seal(*Current));
@@ -117,36 +159,34 @@ void KernelLogs::printAll() {
   std::vector<const Log *> Running;
   for (auto Next = Active.begin(); Next != Active.end();) {
     const auto Each = Next++;
-    if (std::ranges::any_of(Running,
-                            [&](auto *Other) { return Other->serves(Each->Driver, Each->Stream); }))
+    if (std::ranges::any_of(
+            Running, [&](auto *Other) { return Other->serves(Each->BackEnd, Each->Stream); }))
       continue;
     if (Each->isFinished()) {
       Each->finish();
       Spare.splice(Spare.begin(), Active, Each);
     } else {
-      Each->Reader.printReady();
-      if (Each->Seal)
+      Each->printReady();
+      if (Each->EndMarker)
         Running.push_back(&*Each);
     }
   }
 }
 
-void KernelLogs::close(Backend &Driver, StreamId Stream) {
+void KernelLogs::close(Backend &BackEnd, StreamId Stream) {
   std::vector<Log> Closed;
   std::unique_lock Guard(Lock);
   for (std::list<Log> *Logs : {&Active, &Spare})
     Logs->remove_if([&](Log &Each) {
-      if (!Each.serves(Driver, Stream))
+      if (!Each.serves(BackEnd, Stream))
         return false;
       Each.finish();
       Closed.push_back(std::move(Each));
       return true;
     });
   Guard.unlock();
-  // The stream is going away, so nobody is left to hear of a failure.
   for (const Log &Each : Closed)
-    static_cast<void>(
-        Driver.deallocate(Each.Device, FALX_USM_HOST, Each.Reader.memory(), Each.Reader.bytes()));
+    Each.release();
 }
 
 } // namespace falx

@@ -1,11 +1,14 @@
 // Gives kernels the buffers that they print to, and prints those.
 //
-// The kernels of a stream share one log until something is written to it, so a kernel that only
-// holds an assertion costs no memory and no marker. A log that has been written to, or that was
-// sized for a sycl::stream, is sealed with a marker, and is used again once that has fired.
+// A log is open while its stream's next kernel may use it. Kernels share the open log until
+// something is written to it, so a kernel that only holds an assertion costs no memory and no
+// marker. The next launch then seals the log, by recording a marker behind its last kernel. A log
+// that was sized for a sycl::stream is sealed at once. When the marker has fired, the log is
+// printed to its end, emptied and kept as a spare.
 #pragma once
 
 #include "runtime/backends/Backend.h"
+#include "runtime/support/Fork.h"
 
 #include <atomic>
 #include <list>
@@ -23,7 +26,7 @@ public:
 
   /// Backend::launch for a kernel that has format::UsesLog, serialized as that is. `StreamBytes`
   /// is the number of characters that the kernel's sycl::stream objects may print.
-  Status launch(Backend &Driver, DeviceId Device, StreamId Stream, Launch Work,
+  Status launch(Backend &BackEnd, DeviceId Device, StreamId Stream, Launch Work,
                 std::size_t StreamBytes);
 
   /// Prints at least all output of the kernels that have finished, and never waits for others.
@@ -34,14 +37,16 @@ public:
   }
 
   /// Prints and frees the logs of a stream, which must be idle.
-  void close(Backend &Driver, StreamId Stream);
+  void close(Backend &BackEnd, StreamId Stream);
 
 private:
   struct Log;
 
+  /// The parent prints them, and a child cannot read a GPU's pinned memory.
+  void forgetParentsLogs();
   void printAll();
-  Log *findOpen(Backend &Driver, StreamId Stream);
-  Result<Log *> open(Backend &Driver, DeviceId Device, StreamId Stream, std::size_t Bytes);
+  Log *findOpen(Backend &BackEnd, StreamId Stream);
+  Result<Log *> open(Backend &BackEnd, DeviceId Device, StreamId Stream, std::size_t Bytes);
   Status seal(Log &Full);
 
   std::atomic<bool> IsUsed{false};
@@ -49,6 +54,7 @@ private:
   /// In the order of their first launches.
   std::list<Log> Active;
   std::list<Log> Spare;
+  const ForkHooks OnFork;
 };
 
 } // namespace falx

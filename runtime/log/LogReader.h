@@ -15,7 +15,7 @@ public:
   /// Makes an empty log in `Memory`, which has `Bytes` bytes and outlives the reader.
   LogReader(void *Memory, std::size_t Bytes);
 
-  void *memory() const { return Header; }
+  format::LogHeader &header() const { return *Header; }
   std::size_t bytes() const { return sizeof(*Header) + Capacity; }
   bool isUntouched() const;
 

@@ -67,6 +67,25 @@ TEST_P(Contract, CopiesABoxAndNothingAroundIt) {
     }
 }
 
+TEST_P(Contract, CopiesRowsOfAnyPitch) {
+  constexpr std::size_t RowBytes = 5, Rows = 11;
+  Bytes Values(Rows * 16);
+  std::iota(Values.begin(), Values.end(), 1);
+  for (const falx_usm_kind ToKind : memoryKinds())
+    for (const auto [ToPitch, FromPitch] : {std::pair{5U, 16U}, {6, 8}, {8, 7}, {10, 14}}) {
+      CopySide From = allocate(FALX_USM_DEVICE, Values.size()),
+               To = allocate(ToKind, Values.size());
+      Bytes Expected(Values.size());
+      write(From, Values);
+      write(To, Expected);
+      for (std::size_t Row = 0; Row < Rows; ++Row)
+        std::copy_n(&Values[Row * FromPitch], RowBytes, &Expected[Row * ToPitch]);
+      From.RowPitch = FromPitch, To.RowPitch = ToPitch;
+      must(Tested->copy(Stream, {To, From, RowBytes, Rows}));
+      EXPECT_EQ(read<std::uint8_t>(To, Values.size()), Expected) << ToKind << ", " << ToPitch;
+    }
+}
+
 TEST_P(Contract, CopiesFromAPeer) {
   if (Device == 0 || !Tested->enablePeerAccess(Device, 0))
     GTEST_SKIP() << "there is no second device within reach";

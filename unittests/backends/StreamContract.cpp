@@ -58,6 +58,23 @@ TEST_P(Contract, AMarkerOrdersAnotherStreamEvenOnceReleased) {
   EXPECT_EQ(read(Tables[0], Items), Counters(Items, Rounds));
 }
 
+TEST_P(Contract, AMarkerOrdersAStreamOfAnotherDevice) {
+  if (Device == 0)
+    GTEST_SKIP() << "there is no second device";
+  const CopySide Table = allocate(FALX_USM_HOST, sizeof(std::uint32_t));
+  const CopySide Copied = allocate(FALX_USM_DEVICE, sizeof(std::uint32_t), 0);
+  *static_cast<std::uint32_t *>(Table.Address) = 0;
+  const StreamId Other = newStream(0);
+  for (unsigned Round = 0; Round < 20; ++Round)
+    count(Stream, TaskKernel, Table, 1);
+  must(Tested->orderAfter(Other, mark(Stream)));
+  must(Tested->copy(Other, {Copied, Table, sizeof(std::uint32_t)}));
+  std::uint32_t Seen = 0;
+  must(Tested->copy(Other, {{&Seen}, Copied, sizeof Seen}));
+  must(Tested->synchronize(Other));
+  EXPECT_EQ(Seen, 20u);
+}
+
 TEST_P(Contract, TimedMarkersLieBetweenReadingsOfTheClock) {
   const CopySide Table = newTable(Items);
   load(RangeKernel);

@@ -1,19 +1,22 @@
 // Starting, choosing a device, and asking about it.
 #include "unittests/fake-hip/Machine.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace fake_hip {
 namespace {
 
 /// By the values of hipDeviceAttribute_t.
-std::map<int, int> attributesOf(const Gpu &Device) {
+std::map<int, int> attributesOf(const Machine &M, int Index) {
+  const Gpu &Device = M.gpu(Index);
   return {{/*EccEnabled*/ 0, 1},
           {/*ClockRate*/ 5, 2'100'000},
           {/*ConcurrentManagedAccess*/ 9, 1},
-          {/*HostNativeAtomicSupported*/ 15, 1},
-          {/*Integrated*/ 16, 0},
+          {/*HostNativeAtomicSupported*/ 15, Device.HasPcieAtomics},
+          {/*Integrated*/ 16, Device.IsIntegrated},
           {/*L2CacheSize*/ 19, 4 << 20},
+          {/*ManagedMemory*/ 24, M.Chosen.HasHmm},
           {/*MaxBlockDimX*/ 26, MaxThreads},
           {/*MaxBlockDimY*/ 27, MaxThreads},
           {/*MaxBlockDimZ*/ 28, MaxThreads},
@@ -23,8 +26,17 @@ std::map<int, int> attributesOf(const Gpu &Device) {
           {/*MemoryClockRate*/ 60, Device.MemoryClockKHz},
           {/*MultiprocessorCount*/ 63, 304},
           {/*PageableMemoryAccess*/ 65, 0},
+          {/*PciBusId*/ 67, 0xc1 + Index},
+          {/*PciDeviceId*/ 68, 0},
+          {/*PciDomainID*/ 69, 1},
           {/*MaxSharedMemoryPerBlock*/ 74, LocalMemoryBytes},
           {/*WarpSize*/ 87, Device.Target.starts_with("gfx9") ? 64 : 32}};
+}
+
+/// HIP 5.2 is older than MI300 and RDNA 3.
+bool isKnown(const Gpu &Device) {
+  return Version >= 6'00'00000 || Device.Target.starts_with("gfx8") ||
+         Device.Target.starts_with("gfx90") || Device.Target.starts_with("gfx10");
 }
 
 } // namespace
@@ -59,12 +71,14 @@ HIP_API const char *hipGetErrorName(int Error) {
 HIP_API int hipInit(unsigned Flags) {
   return serve(__func__, [&](Machine &M) {
     require(Flags == 0, "the flags must be 0");
-    return M.Chosen.Gpus.empty() ? NoDevice : Success;
+    if (M.Chosen.Gpus.empty())
+      return NoDevice;
+    return std::ranges::all_of(M.Chosen.Gpus, isKnown) ? Success : InvalidDevice;
   });
 }
 
 HIP_API int hipRuntimeGetVersion(int *Out) {
-  return serve(__func__, [&](Machine &) { return answer(Out, Version); });
+  return serve(__func__, [&](Machine &M) { return answer(Out, M.version()); });
 }
 
 HIP_API int hipGetDeviceCount(int *Out) {
@@ -104,7 +118,7 @@ HIP_API int hipDeviceGetUuid(char *Out, int Device) {
 
 HIP_API int hipDeviceGetAttribute(int *Out, int Attribute, int Device) {
   return serve(__func__, [&](Machine &M) {
-    const std::map<int, int> Known = attributesOf(M.gpu(Device));
+    const std::map<int, int> Known = attributesOf(M, Device);
     require(Known.contains(Attribute), "the fake does not know this attribute; add it");
     return answer(Out, Known.at(Attribute));
   });

@@ -23,6 +23,8 @@ struct Gpu {
   int MemoryBusBits = 8192;
   /// On some GPUs hipMemGetInfo fails.
   bool KnowsFreeMemory = true;
+  bool HasPcieAtomics = true;
+  bool IsIntegrated = false;
 };
 
 /// One call of hipModuleLaunchKernel.
@@ -38,6 +40,10 @@ struct Dispatch {
 struct Settings {
   std::vector<Gpu> Gpus = std::vector<Gpu>(2);
   bool HasPeerAccess = true;
+  /// Whether managed memory can migrate. Otherwise a prefetch does nothing.
+  bool HasHmm = false;
+  /// Lets the HIP 6 library behave as a later release. As hipRuntimeGetVersion gives it.
+  std::optional<int> Version;
   /// Chooses the delays, and the order in which streams advance.
   unsigned Seed = 0;
   /// If set, the clock stands still but for this much in each kernel, and for advanceClock.
@@ -71,6 +77,10 @@ bool isServing();
 
 /// While paused, no stream advances.
 void setPaused(bool Paused);
+/// While this is on, a call of this thread's that may wait for a stream is complained of.
+void forbidBlocking(bool IsForbidden);
+/// For Settings::Run: a kernel's atomic addition. Without PCIe atomics it leaves host memory alone.
+std::uint64_t atomicAdd(int Device, std::uint64_t &Counter, std::uint64_t Amount);
 void advanceClock(std::chrono::nanoseconds Time);
 
 struct Failure {

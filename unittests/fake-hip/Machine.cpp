@@ -7,13 +7,15 @@
 #include <random>
 #include <sstream>
 #include <string_view>
+#include <unistd.h>
 #include <utility>
 
 namespace fake_hip {
 namespace {
 
 constinit std::mutex Mutex;
-constinit thread_local bool IsServing = false;
+constinit thread_local bool IsServing = false, MayBlock = true;
+const pid_t Process = ::getpid();
 
 Settings fromEnvironment() {
   Settings Chosen;
@@ -30,7 +32,11 @@ Settings fromEnvironment() {
 Machine *Instance = new Machine(fromEnvironment());
 
 const struct Teardown {
-  ~Teardown() { delete std::exchange(Instance, nullptr); }
+  ~Teardown() {
+    // A forked child has no thread to join.
+    if (::getpid() == Process)
+      delete std::exchange(Instance, nullptr);
+  }
 } AtExit;
 
 [[noreturn]] void abortWith(const std::string &Message) {
@@ -51,8 +57,13 @@ bool isDueToFail(Machine &M, const char *Name) {
 Code run(Machine &M, const char *Name, Service Body, Effect Kind) {
   ++M.Calls[Name];
   M.IsFailing = false;
-  if (!isDueToFail(M, Name))
-    return Body(M);
+  if (!isDueToFail(M, Name)) {
+    const Code Outcome = Body(M);
+    // How often a caller polls is a matter of chance, so it does not bring a failure nearer.
+    if (Outcome == NotReady && M.Planned && M.Planned->Function.empty() && M.Failed.empty())
+      ++M.Planned->Skipped;
+    return Outcome;
+  }
   // A wait or a query fails only once the work is over, for better or worse.
   if (!M.IsPaused)
     M.drainDevice(std::nullopt);
@@ -98,7 +109,10 @@ void Machine::add(Stream &To, Step Work) {
   wake();
 }
 
-void Machine::waitUntil(const std::function<bool()> &Holds) { Changed.wait(Mutex, Holds); }
+void Machine::waitUntil(const std::function<bool()> &Holds) {
+  require(MayBlock, "this call waits for the device");
+  Changed.wait(Mutex, Holds);
+}
 
 void Machine::drain(std::shared_ptr<Stream> Busy) {
   waitUntil([&, Wanted = Busy->Added] { return Busy->Done >= Wanted; });
@@ -150,6 +164,8 @@ void Machine::runStreams(const std::stop_token &Stop) {
 }
 
 int serve(const char *Name, Service Body, Effect Kind) {
+  if (::getpid() != Process)
+    abortWith(std::string(Name) + " was called in a forked child, where HIP hangs");
   const std::lock_guard Lock(Mutex);
   IsServing = true;
   if (!Instance)
@@ -160,9 +176,19 @@ int serve(const char *Name, Service Body, Effect Kind) {
   } catch (const std::logic_error &Broken) {
     Instance->complain(std::string(Name) + ": " + Broken.what());
   }
+  // Before HIP 7 the next call replaces a failure.
+  if (Instance->version() < 7'00'00000 || (Outcome != Success && Outcome != NotReady))
+    Instance->LastError[std::this_thread::get_id()] = Outcome;
   IsServing = false;
   return Outcome;
 }
+
+HIP_API int hipGetLastError() {
+  const std::lock_guard Lock(Mutex);
+  return std::exchange(Instance->LastError[std::this_thread::get_id()], Success);
+}
+
+Machine &runningMachine() { return *Instance; }
 
 void reset(Settings Chosen) {
   delete Instance;
@@ -203,6 +229,8 @@ void setPaused(bool Paused) {
   Instance->IsPaused = Paused;
   Instance->wake();
 }
+
+void forbidBlocking(bool IsForbidden) { MayBlock = !IsForbidden; }
 
 void advanceClock(std::chrono::nanoseconds Time) {
   const std::lock_guard Lock(Mutex);

@@ -21,6 +21,7 @@ enum Code {
   InvalidValue = 1,
   OutOfMemory = 2,
   NoDevice = 100,
+  InvalidDevice = 101,
   InvalidImage = 200,
   NoBinaryForGpu = 209,
   SharedObjectInitFailed = 303,
@@ -34,7 +35,7 @@ enum Code {
 
 constexpr std::uint32_t LocalMemoryBytes = 64 << 10, MaxThreads = 1024;
 
-/// As hipRuntimeGetVersion gives it.
+/// The library's own, as hipRuntimeGetVersion gives it.
 extern const int Version;
 
 /// Ends the current call with a complaint, unless the rule holds.
@@ -73,6 +74,8 @@ struct Event {
   bool IsTimed;
   /// When the latest record fired. Those who wait for a record keep it, even after the next.
   std::shared_ptr<std::optional<std::chrono::nanoseconds>> Record = {};
+  /// hipEventSynchronize holds the event's lock for the whole of its wait.
+  bool IsLocked = false;
 };
 
 struct Function {
@@ -142,6 +145,7 @@ public:
   int &currentDevice() { return Current[std::this_thread::get_id()]; }
   const Gpu &gpu(int Device) const;
   std::chrono::nanoseconds now() const;
+  int version() const { return Chosen.Version.value_or(Version); }
 
   /// Gives the step to the stream, or to its capture.
   void add(Stream &To, Step Work);
@@ -161,6 +165,8 @@ public:
   std::map<const std::byte *, Allocation> Allocations;
   std::set<std::pair<int, int>> Peers;
   std::set<int> Used;
+  /// What hipGetLastError gives each thread.
+  std::map<std::thread::id, Code> LastError;
   Counts Calls;
   bool IsPaused = false;
   std::chrono::nanoseconds Skew{0};
@@ -186,6 +192,9 @@ using Service = llvm::function_ref<Code(Machine &)>;
 /// Runs the body of the HIP function `Name`: counts it, fails it if asked, and reports a broken
 /// rule.
 int serve(const char *Name, Service Body, Effect Kind = Effect::Ordinary);
+
+/// For code that the machine runs, and so holds its lock.
+Machine &runningMachine();
 
 /// Fills a hipDeviceProp_t of this size, in which the target ID is at `TargetOffset`.
 Code describe(const Gpu &Device, void *Properties, std::size_t Bytes, std::size_t TargetOffset);

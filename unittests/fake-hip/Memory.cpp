@@ -2,6 +2,7 @@
 #include "unittests/fake-hip/Machine.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 
@@ -61,6 +62,13 @@ struct Rows {
   std::size_t Pitch;
 };
 
+/// Whether the caller of an asynchronous copy waits for it.
+bool blocks(const Machine &M, MemoryKind To, MemoryKind From) {
+  if (To == MemoryKind::Pageable || From == MemoryKind::Pageable)
+    return true;
+  return M.version() >= 6'04'00000 && To != MemoryKind::Device && From != MemoryKind::Device;
+}
+
 Code copy(Machine &M, Rows To, Rows From, std::size_t Width, std::size_t Height, int Direction,
           void *Handle) {
   require(Direction == DirectionFromAddresses, "the fake knows only hipMemcpyDefault");
@@ -71,9 +79,14 @@ Code copy(Machine &M, Rows To, Rows From, std::size_t Width, std::size_t Height,
                      find(M, From.Start, From.Pitch * (Height - 1) + Width).Kind);
   };
   const auto Before = Kinds();
-  const bool Blocks = Before.first == MemoryKind::Pageable || Before.second == MemoryKind::Pageable;
+  const bool Blocks = blocks(M, Before.first, Before.second);
+  require(Height == 1 || (To.Pitch | From.Pitch) % 4 == 0 ||
+              Before == std::pair(MemoryKind::Device, MemoryKind::Device),
+          "with a pitch that is no multiple of 4, each row becomes a transfer of its own");
   const std::shared_ptr<Stream> On = M.Streams[Handle];
-  require(!Blocks || !On->Capture, "a capture cannot hold a copy of pageable memory");
+  require(!On->Capture ||
+              (Before.first != MemoryKind::Pageable && Before.second != MemoryKind::Pageable),
+          "a capture cannot hold a copy of pageable memory");
   M.add(*On, {[=] {
     require(Kinds() == Before, "the memory of a copy has been freed");
     auto *Target = static_cast<std::byte *>(const_cast<void *>(To.Start));
@@ -83,7 +96,7 @@ Code copy(Machine &M, Rows To, Rows From, std::size_t Width, std::size_t Height,
       std::memcpy(Target, Source, Width);
     }
   }});
-  if (Blocks)
+  if (Blocks && !On->Capture)
     M.drain(On);
   return Success;
 }
@@ -110,6 +123,13 @@ Code checkHint(const Machine &M, const void *Address, std::size_t Bytes) {
 }
 
 } // namespace
+
+std::uint64_t atomicAdd(int Device, std::uint64_t &Counter, std::uint64_t Amount) {
+  const Machine &M = runningMachine();
+  if (!M.gpu(Device).HasPcieAtomics && find(M, &Counter).Kind != MemoryKind::Device)
+    return Counter;
+  return std::atomic_ref(Counter).fetch_add(Amount);
+}
 
 HIP_API int hipMalloc(void **Out, std::size_t Bytes) {
   return serve(__func__, [&](Machine &M) { return allocate(M, Out, Bytes, MemoryKind::Device); });
@@ -192,7 +212,10 @@ HIP_API int hipMemPrefetchAsync(const void *Address, std::size_t Bytes, int Devi
   return serve(__func__, [&](Machine &M) {
     M.gpu(Device);
     require(!M.Streams[Stream]->Capture, "a capture cannot hold a prefetch");
-    return checkHint(M, Address, Bytes);
+    const Code Outcome = checkHint(M, Address, Bytes);
+    if (Outcome == Success && M.Chosen.HasHmm && M.version() < 7'00'00000)
+      M.drain(M.Streams[Stream]);
+    return Outcome;
   });
 }
 

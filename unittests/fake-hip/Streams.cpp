@@ -15,6 +15,8 @@ std::shared_ptr<Stream> running(const Machine &M, void *Handle) {
 }
 
 auto latestRecord(const Machine &M, void *Handle) {
+  require(!M.Events[Handle]->IsLocked,
+          "this call would block, since hipEventSynchronize holds the event's lock");
   require(M.Events[Handle]->Record != nullptr,
           "the event was never recorded, so it orders nothing");
   return M.Events[Handle]->Record;
@@ -141,7 +143,11 @@ HIP_API int hipEventQuery(void *Handle) {
 
 HIP_API int hipEventSynchronize(void *Handle) {
   return serve(__func__, [&](Machine &M) {
-    M.waitUntil([Record = latestRecord(M, Handle)] { return Record->has_value(); });
+    const auto Record = latestRecord(M, Handle);
+    const std::shared_ptr<Event> Awaited = M.Events[Handle];
+    Awaited->IsLocked = true;
+    M.waitUntil([&] { return Record->has_value(); });
+    Awaited->IsLocked = false;
     return Success;
   });
 }

@@ -4,7 +4,10 @@
 #include <offload/OffloadAPI.h>
 #pragma GCC visibility pop
 
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <dlfcn.h>
 
 extern "C" {
 int hipSetDevice(int);
@@ -42,8 +45,27 @@ struct ol_program_impl_t {
   void *Module;
   int Device;
 };
+struct ol_event_impl_t {
+  void *Event;
+  int Device;
+};
 
 namespace {
+
+/// With FAKE_OFFLOAD_OPENS_HSA set, opens the HSA runtime and closes it at exit, as the real
+/// library does. The real HSA runtime's threads still run then.
+struct HsaRuntime {
+  static constexpr const char *Name = "libhsa-runtime64.so";
+  void *const Opened = std::getenv("FAKE_OFFLOAD_OPENS_HSA") ? ::dlopen(Name, RTLD_NOW) : nullptr;
+
+  ~HsaRuntime() {
+    if (!Opened)
+      return;
+    ::dlclose(Opened);
+    std::fprintf(stderr, "fake liboffload: the HSA runtime is %s at exit\n",
+                 ::dlopen(Name, RTLD_NOW | RTLD_NOLOAD) ? "still mapped" : "unmapped");
+  }
+};
 
 ol_platform_impl_t Amd{OL_PLATFORM_BACKEND_AMDGPU}, Host{OL_PLATFORM_BACKEND_HOST};
 ol_device_impl_t Devices[] = {{&Host, -1}, {&Amd, 0}, {&Amd, 1}};
@@ -65,7 +87,10 @@ template <typename T> ol_result_t answer(size_t Room, void *Out, const T &Value)
 
 } // namespace
 
-ol_result_t olInit() { return OL_SUCCESS; }
+ol_result_t olInit() {
+  static const HsaRuntime Hsa;
+  return OL_SUCCESS;
+}
 
 ol_result_t olIterateDevices(ol_device_iterate_cb_t Visit, void *State) {
   for (ol_device_impl_t &Each : Devices)
@@ -185,14 +210,22 @@ ol_result_t olGetQueueInfo(ol_queue_handle_t Queue, ol_queue_info_t What, size_t
 }
 
 ol_result_t olCreateEvent(ol_queue_handle_t Queue, ol_event_handle_t *Out) {
-  hipSetDevice(hipGetStreamDeviceId(Queue));
-  return check(hipEventCreateWithFlags(static_cast<void *>(Out), 0) || hipEventRecord(*Out, Queue));
+  ol_event_impl_t &Made = *(*Out = new ol_event_impl_t{nullptr, hipGetStreamDeviceId(Queue)});
+  hipSetDevice(Made.Device);
+  return check(hipEventCreateWithFlags(static_cast<void *>(&Made.Event), 0) ||
+               hipEventRecord(Made.Event, Queue));
 }
 
-ol_result_t olDestroyEvent(ol_event_handle_t Event) { return check(hipEventDestroy(Event)); }
+ol_result_t olDestroyEvent(ol_event_handle_t Event) {
+  const int Outcome = hipEventDestroy(Event->Event);
+  delete Event;
+  return check(Outcome);
+}
 
 ol_result_t olWaitEvents(ol_queue_handle_t Queue, ol_event_handle_t *Events, size_t Count) {
-  return check(Count != 1 || hipStreamWaitEvent(Queue, *Events, 0));
+  if (Events[0]->Device != hipGetStreamDeviceId(Queue))
+    return refuse("waiting for another GPU's event crashes");
+  return check(Count != 1 || hipStreamWaitEvent(Queue, Events[0]->Event, 0));
 }
 
 ol_result_t olSyncQueue(ol_queue_handle_t) { return refuse("a wait locks the queue"); }

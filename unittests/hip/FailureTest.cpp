@@ -2,6 +2,12 @@
 #include "test/lit/Inputs/random_program.hpp"
 #include "unittests/hip/HipTest.h"
 
+extern "C" {
+int hipGetLastError();
+int hipSetDevice(int);
+int hipDeviceEnablePeerAccess(int, unsigned);
+}
+
 namespace falx::test {
 namespace {
 
@@ -145,6 +151,34 @@ TEST(HipFailure, WhatDependsOnAFailedLaunchReportsItAndDoesNotRun) {
   Queue.wait_and_throw();
   EXPECT_FALSE(Ran);
   EXPECT_EQ(Errors, 2U);
+}
+
+// Libraries such as rocPRIM take what hipGetLastError holds for a failure of their own.
+TEST(HipFailure, NoneIsLeftForTheProgramToFind) {
+  fake_hip::Settings Machine;
+  Machine.Version = 7'02'00000;
+  Machine.Gpus[0].KnowsFreeMemory = false;
+  const HipRuntime Own(Machine);
+  sycl::queue First(hipDevice(0)), Second(hipDevice(1));
+
+  int *const OnDevice = sycl::malloc_device<int>(1, First);
+  First.prefetch(OnDevice, sizeof(int)).wait();
+  EXPECT_EQ(hipGetLastError(), 0) << "a refused prefetch";
+  First.mem_advise(OnDevice, sizeof(int), 1).wait();
+  EXPECT_EQ(hipGetLastError(), 0) << "refused advice";
+  sycl::free(OnDevice, First);
+  EXPECT_EQ(sycl::malloc_device(2 * Machine.Gpus[0].MemoryBytes, First), nullptr);
+  EXPECT_EQ(hipGetLastError(), 0) << "a failed allocation";
+  EXPECT_FALSE(hipDevice(0).has(sycl::aspect::ext_intel_free_memory));
+  EXPECT_EQ(hipGetLastError(), 0) << "an unanswered query";
+
+  for (const int Device : {0, 1})
+    ASSERT_EQ(hipSetDevice(Device) + hipDeviceEnablePeerAccess(1 - Device, 0), 0);
+  IntBuffer Data(4);
+  set(First, Data, 1);
+  add(Second, Data).wait();
+  EXPECT_THAT(fake_hip::takeCalls(), Contains(Pair("hipDeviceEnablePeerAccess", Gt(2U))));
+  EXPECT_EQ(hipGetLastError(), 0) << "a peer that was enabled already";
 }
 
 TEST(HipRandomProgram, GivesTheResultsOfRunningItsStepsInOrder) {

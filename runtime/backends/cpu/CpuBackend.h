@@ -5,7 +5,7 @@
 
 namespace falx::cpu {
 
-/// Starts no thread. With `Threads` 0 it uses the cores that affinity and control groups allow.
-std::unique_ptr<Backend> open(unsigned Threads = 0);
+/// Starts no thread. With `ThreadCount` 0 it uses the cores that affinity and control groups allow.
+std::unique_ptr<Backend> open(unsigned ThreadCount = 0);
 
 } // namespace falx::cpu

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
+#include <span>
 #include <unistd.h>
 
 namespace falx::cpu {
@@ -16,90 +17,30 @@ namespace {
 using Registers = std::array<unsigned, 4>;
 enum Register { Eax, Ebx, Ecx, Edx };
 
-Registers cpuid(unsigned Leaf, unsigned Subleaf = 0) {
+Registers cpuid(unsigned Leaf) {
   Registers R{};
-  __get_cpuid_count(Leaf, Subleaf, &R[Eax], &R[Ebx], &R[Ecx], &R[Edx]);
+  __get_cpuid(Leaf, &R[Eax], &R[Ebx], &R[Ecx], &R[Edx]);
   return R;
 }
 
-enum Leaf { Basic, Structured, Structured1, Extended };
-/// The bits of XCR0 that show that the system saves an extension's registers.
-enum SavedState : unsigned { Xmm = 0, Ymm = 0x6, Zmm = 0xe6 };
-
-struct Feature {
+struct Level {
   const char *Name;
-  Leaf From;
-  Register In;
-  unsigned Bit;
-  SavedState State = Xmm;
-  /// The first x86-64 level that requires it, or 0.
-  unsigned Level = 0;
+  /// What it adds to the level before, by LLVM's names. Images list what they need in these terms.
+  const char *Features;
 };
 
-constexpr Feature Features[] = {
-    {"64bit", Extended, Edx, 29},
-    {"x87", Basic, Edx, 0},
-    {"cx8", Basic, Edx, 8},
-    {"cmov", Basic, Edx, 15},
-    {"mmx", Basic, Edx, 23},
-    {"fxsr", Basic, Edx, 24},
-    {"sse", Basic, Edx, 25},
-    {"sse2", Basic, Edx, 26},
-    {"sse3", Basic, Ecx, 0, Xmm, 2},
-    {"ssse3", Basic, Ecx, 9, Xmm, 2},
-    {"cx16", Basic, Ecx, 13, Xmm, 2},
-    {"sse4.1", Basic, Ecx, 19, Xmm, 2},
-    {"sse4.2", Basic, Ecx, 20, Xmm, 2},
-    {"crc32", Basic, Ecx, 20, Xmm, 2},
-    {"popcnt", Basic, Ecx, 23, Xmm, 2},
-    {"sahf", Extended, Ecx, 0, Xmm, 2},
-    {"fma", Basic, Ecx, 12, Ymm, 3},
-    {"movbe", Basic, Ecx, 22, Xmm, 3},
-    {"xsave", Basic, Ecx, 26, Ymm, 3},
-    {"avx", Basic, Ecx, 28, Ymm, 3},
-    {"f16c", Basic, Ecx, 29, Ymm, 3},
-    {"bmi", Structured, Ebx, 3, Xmm, 3},
-    {"avx2", Structured, Ebx, 5, Ymm, 3},
-    {"bmi2", Structured, Ebx, 8, Xmm, 3},
-    {"lzcnt", Extended, Ecx, 5, Xmm, 3},
-    {"avx512f", Structured, Ebx, 16, Zmm, 4},
-    {"avx512dq", Structured, Ebx, 17, Zmm, 4},
-    {"avx512cd", Structured, Ebx, 28, Zmm, 4},
-    {"avx512bw", Structured, Ebx, 30, Zmm, 4},
-    {"avx512vl", Structured, Ebx, 31, Zmm, 4},
-    {"pclmul", Basic, Ecx, 1},
-    {"aes", Basic, Ecx, 25},
-    {"adx", Structured, Ebx, 19},
-    {"avx512ifma", Structured, Ebx, 21, Zmm},
-    {"sha", Structured, Ebx, 29},
-    {"avx512vbmi", Structured, Ecx, 1, Zmm},
-    {"avx512vbmi2", Structured, Ecx, 6, Zmm},
-    {"gfni", Structured, Ecx, 8},
-    {"vaes", Structured, Ecx, 9, Ymm},
-    {"vpclmulqdq", Structured, Ecx, 10, Ymm},
-    {"avx512vnni", Structured, Ecx, 11, Zmm},
-    {"avx512bitalg", Structured, Ecx, 12, Zmm},
-    {"avx512vpopcntdq", Structured, Ecx, 14, Zmm},
-    {"avx512vp2intersect", Structured, Edx, 8, Zmm},
-    {"avx512fp16", Structured, Edx, 23, Zmm},
-    {"avxvnni", Structured1, Eax, 4, Ymm},
-    {"avx512bf16", Structured1, Eax, 5, Zmm},
-    {"avxifma", Structured1, Eax, 23, Ymm},
-    {"avxvnniint8", Structured1, Edx, 4, Ymm},
-    {"avxneconvert", Structured1, Edx, 5, Ymm},
-    {"avxvnniint16", Structured1, Edx, 10, Ymm},
-    {"sse4a", Extended, Ecx, 6},
-    {"prfchw", Extended, Ecx, 8},
-    {"xop", Extended, Ecx, 11, Ymm},
-    {"fma4", Extended, Ecx, 16, Ymm},
-    {"tbm", Extended, Ecx, 21},
-};
+constexpr Level Levels[] = {{"x86-64", "64bit,x87,cx8,cmov,mmx,fxsr,sse,sse2"},
+                            {"x86-64-v2", ",sse3,ssse3,cx16,sse4.1,sse4.2,crc32,popcnt,sahf"},
+                            {"x86-64-v3", ",fma,movbe,xsave,avx,f16c,bmi,avx2,bmi2,lzcnt"},
+                            {"x86-64-v4", ",avx512f,avx512dq,avx512cd,avx512bw,avx512vl"}};
 
-unsigned savedState(const Registers &BasicLeaf) {
-  unsigned Low = 0, High = 0;
-  if (BasicLeaf[Ecx] & bit_OSXSAVE)
-    asm volatile("xgetbv" : "=a"(Low), "=d"(High) : "c"(0));
-  return Low;
+std::span<const Level> supportedLevels() {
+  // A static constructor may get here before the compiler's own has run.
+  __builtin_cpu_init();
+  return std::span(Levels).first(__builtin_cpu_supports("x86-64-v4")   ? 4
+                                 : __builtin_cpu_supports("x86-64-v3") ? 3
+                                 : __builtin_cpu_supports("x86-64-v2") ? 2
+                                                                       : 1);
 }
 
 std::string brandName() {
@@ -178,16 +119,10 @@ Processor describeProcessor() {
     Found.VendorId = IntelVendor;
   }
 
-  const Registers Leaves[] = {cpuid(1), cpuid(7), cpuid(7, 1), cpuid(0x80000001)};
-  const unsigned Saved = savedState(Leaves[Basic]);
-  unsigned Level = 4;
-  for (const Feature &Each : Features) {
-    if ((Leaves[Each.From][Each.In] >> Each.Bit & 1) && (Saved & Each.State) == Each.State)
-      Found.Features.append(Found.Features.empty() ? "" : ",").append(Each.Name);
-    else if (Each.Level != 0)
-      Level = std::min(Level, Each.Level - 1);
+  for (const Level &Each : supportedLevels()) {
+    Found.Level = Each.Name;
+    Found.Features += Each.Features;
   }
-  Found.Level = Level == 1 ? "x86-64" : "x86-64-v" + std::to_string(Level);
   return Found;
 }
 

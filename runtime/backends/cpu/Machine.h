@@ -13,7 +13,7 @@ struct Processor {
   std::uint32_t VendorId = 0;
   /// "x86-64", "x86-64-v2", "x86-64-v3" or "x86-64-v4".
   std::string Level;
-  /// The usable extensions that compiled code can contain, by LLVM's names, split by commas.
+  /// The extensions of that level, by LLVM's names, split by commas.
   std::string Features;
 };
 

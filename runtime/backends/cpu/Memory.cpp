@@ -21,7 +21,7 @@ std::size_t nextStagger() {
   return Turn * (Page + 256);
 }
 
-/// The share of a copy or a fill that is one unit of its command.
+/// The share of a copy or a fill that is one unit of its operation.
 constexpr std::size_t UnitBytes = 16 * 1024;
 /// Work up to this size costs less than handing it to another thread.
 constexpr std::size_t ImmediateBytes = 4096;
@@ -43,7 +43,7 @@ void copyUnits(const void *Argument, const format::Grid *, std::uint64_t Begin, 
   }
 }
 
-/// In a command, the pattern follows it.
+/// In an operation, the pattern follows it.
 struct FillArgument {
   char *To;
   std::size_t Bytes;
@@ -60,7 +60,8 @@ void fillUnits(const void *Argument, const format::Grid *, std::uint64_t Begin, 
             Work->PatternBytes);
 }
 
-constinit Routine Copier(copyUnits), Filler(fillUnits);
+constinit Routine CopyRoutine(copyUnits, /*IsKernel=*/false),
+    FillRoutine(fillUnits, /*IsKernel=*/false);
 
 } // namespace
 
@@ -93,29 +94,29 @@ void freeMemory(void *Memory, std::size_t Bytes) {
   ::munmap(static_cast<char *>(Memory) - Stagger, roundUp(Stagger + Bytes, Page));
 }
 
-bool addCopy(Stream &To, const Copy &Work) {
+bool addCopy(CpuStream &Stream, const Copy &Work) {
   const std::size_t Bytes = Work.RowBytes * Work.Rows * Work.Slices;
-  if (Bytes <= ImmediateBytes && To.isIdle()) {
+  if (Bytes <= ImmediateBytes && Stream.isIdle()) {
     copyUnits(&Work, nullptr, 0, 1, nullptr);
     return false;
   }
-  Command &Added = To.append(Copier, sizeof Work);
+  Operation &Added = Stream.append(CopyRoutine, sizeof Work);
   Added.Units = divideUp(Bytes, UnitBytes);
   std::memcpy(Added.argument(), &Work, sizeof Work);
   return true;
 }
 
-bool addFill(Stream &To, const Fill &Work) {
+bool addFill(CpuStream &Stream, const Fill &Work) {
   if (Work.Bytes == 0)
     return false;
   const std::size_t PatternBytes = Work.Pattern.size();
   const FillArgument Argument{static_cast<char *>(Work.To.Address), Work.Bytes, PatternBytes,
                               roundUp(UnitBytes, PatternBytes)};
-  if (Work.Bytes <= ImmediateBytes && To.isIdle()) {
+  if (Work.Bytes <= ImmediateBytes && Stream.isIdle()) {
     fillBytes(Argument.To, Work.Bytes, Work.Pattern.data(), PatternBytes);
     return false;
   }
-  Command &Added = To.append(Filler, sizeof Argument + PatternBytes);
+  Operation &Added = Stream.append(FillRoutine, sizeof Argument + PatternBytes);
   Added.Units = divideUp(Work.Bytes, Argument.BytesPerUnit);
   std::memcpy(Added.argument(), &Argument, sizeof Argument);
   std::memcpy(Added.argument() + sizeof Argument, Work.Pattern.data(), PatternBytes);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/backends/Backend.h"
-#include "runtime/backends/cpu/Stream.h"
+#include "runtime/backends/cpu/CpuStream.h"
 
 namespace falx::cpu {
 
@@ -10,9 +10,9 @@ namespace falx::cpu {
 void *allocateMemory(std::size_t Bytes);
 void freeMemory(void *Memory, std::size_t Bytes);
 
-/// These add a command to `To`, unless the work is small and can be done at once. They return
-/// whether they added one.
-bool addCopy(Stream &To, const Copy &Work);
-bool addFill(Stream &To, const Fill &Work);
+/// These add an operation to the stream, unless the work is small and can be done at once. They
+/// return whether they added one.
+bool addCopy(CpuStream &Stream, const Copy &Work);
+bool addFill(CpuStream &Stream, const Fill &Work);
 
 } // namespace falx::cpu

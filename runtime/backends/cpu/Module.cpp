@@ -62,7 +62,7 @@ Result<std::unique_ptr<Module>> Module::load(std::string_view Code) {
   if (!Loaded->Library)
     return cannotLoad(::dlerror());
 
-  // The program's own files come before a debugger's convenience.
+  // The file stays open only for debuggers, so close it if descriptors are getting scarce.
   rlimit Files{};
   if (::getrlimit(RLIMIT_NOFILE, &Files) == 0 && rlim_t(Loaded->File) >= Files.rlim_cur / 4)
     ::close(std::exchange(Loaded->File, -1));
@@ -80,7 +80,6 @@ Result<Routine *> Module::find(const char *Name) {
   void *Symbol = ::dlsym(Library, Name);
   if (!Symbol)
     return Status(FALX_ERRC_KERNEL, std::string("the CPU image has no kernel ") + Name);
-  std::lock_guard Guard(Lock);
   return &Routines.try_emplace(Symbol, reinterpret_cast<format::CpuEntry *>(Symbol)).first->second;
 }
 

@@ -3,16 +3,17 @@
 #include "runtime/backends/cpu/Futex.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace falx::cpu {
 namespace {
 
-using Phase = Stream::Phase;
+using Phase = CpuStream::Phase;
 
 /// How long a thread looks for work before it sleeps: a few times the cost of being woken.
 constexpr std::uint64_t SearchTicks = 100 * Microsecond;
-/// Workers look for ready streams only this often. Commands then reach them in batches, and a
+/// Workers look for ready streams only this often. Operations then reach them in batches, and a
 /// thread that submits and waits usually runs its own.
 constexpr std::uint64_t PollTicks = 2 * Microsecond;
 /// After this long a search lets other threads have its core.
@@ -20,8 +21,8 @@ constexpr std::uint64_t YieldTicks = 20 * Microsecond;
 
 void relax() { __builtin_ia32_pause(); }
 
-bool tryOwn(Stream &Which, Phase From) {
-  return Which.State.load() == From && Which.State.compare_exchange_strong(From, Phase::Owned);
+bool tryOwn(CpuStream &Stream, Phase From) {
+  return Stream.State.load() == From && Stream.State.compare_exchange_strong(From, Phase::Owned);
 }
 
 /// Kernels round to nearest and keep subnormals, whatever the thread that runs them had chosen.
@@ -43,57 +44,59 @@ private:
 
 } // namespace
 
-Pool::Pool(unsigned Threads, const Affinity &Where)
-    : Threads(Threads), Crew(Threads, Where, [this](unsigned Thread) {
+Pool::Pool(unsigned ThreadCount, const Affinity &Cores)
+    : ThreadCount(ThreadCount), Threads(ThreadCount, Cores, [this](unsigned Thread) {
         const DefaultArithmetic Arithmetic;
         Thread == 0 ? deputyMain() : workerMain(Thread);
       }) {}
 
-void Pool::offerIfIdle(Stream &Which) {
-  if (tryOwn(Which, Phase::Idle))
-    offer(Which);
+void Pool::makeReadyIfIdle(CpuStream &Stream) {
+  if (tryOwn(Stream, Phase::Idle))
+    makeReady(Stream);
 }
 
-void Pool::offer(Stream &Which) {
+void Pool::makeReady(CpuStream &Stream) {
+  assert(Stream.State == Phase::Owned && "only its owner gives a stream up");
   {
     std::lock_guard Guard(ReadyLock);
-    Which.State.store(Phase::Ready, std::memory_order_release);
-    if (!std::exchange(Which.IsListed, true)) {
-      Which.NextListed = nullptr;
+    Stream.State.store(Phase::Ready, std::memory_order_release);
+    if (!std::exchange(Stream.IsListed, true)) {
+      Stream.NextListed = nullptr;
       if (LastReady)
-        LastReady->NextListed = &Which;
+        LastReady->NextListed = &Stream;
       else
-        FirstReady = &Which;
-      LastReady = &Which;
+        FirstReady = &Stream;
+      LastReady = &Stream;
     }
   }
   wakeForStream();
 }
 
 void Pool::wakeForStream() {
-  if (Crew.Searching.load() == 0 && !Crew.wakeOne())
-    Crew.wakeDeputy();
+  if (Threads.Searching.load() == 0 && !Threads.wakeOne())
+    Threads.wakeDeputy();
 }
 
-// Those that are woken wake more, so a large machine starts in logarithmic time.
+// It wakes two at most. Each of those wakes two more, so a large machine starts in logarithmic
+// time.
 void Pool::wakeForJob(const Job &Open) {
-  const bool HasHelper = Helpers.load() != 0;
+  const bool HasHelper = HelpingWaiters.load() != 0;
   for (int Woken = 0; Woken < 2; ++Woken) {
-    if (Crew.awake() + (HasHelper || !Crew.isDeputyAsleep()) >= Open.wantedThreads())
+    if (Threads.awake() + (HasHelper || !Threads.isDeputyAsleep()) >= Open.wantedThreads())
       return;
-    if (!Crew.wakeOne()) {
+    if (!Threads.wakeOne()) {
       if (!HasHelper)
-        Crew.wakeDeputy();
+        Threads.wakeDeputy();
       return;
     }
   }
 }
 
-Stream *Pool::takeReady() {
+CpuStream *Pool::takeReady() {
   if (!FirstReady.load())
     return nullptr;
   std::lock_guard Guard(ReadyLock);
-  while (Stream *First = FirstReady.load(std::memory_order_relaxed)) {
+  while (CpuStream *First = FirstReady.load(std::memory_order_relaxed)) {
     FirstReady.store(First->NextListed, std::memory_order_relaxed);
     if (!First->NextListed)
       LastReady = nullptr;
@@ -104,17 +107,17 @@ Stream *Pool::takeReady() {
   return nullptr;
 }
 
-bool Pool::watch(Point Until, Stream *Held) {
-  Stream &On = *Until.On;
-  std::lock_guard Guard(On.WatchLock);
-  On.WatchedCount = std::min(On.WatchedCount.load(), Until.Count);
+bool Pool::watch(StreamPoint Until, CpuStream *Held) {
+  CpuStream &Stream = *Until.Stream;
+  std::lock_guard Guard(Stream.WatchLock);
+  Stream.WatchedCount = std::min(Stream.WatchedCount.load(), Until.Count);
   if (Until.isReached())
     return false;
-  On.Watchers.push_back({Until.Count, Held});
+  Stream.Watchers.push_back({Until.Count, Held});
   return true;
 }
 
-void Pool::complete(Stream &Owned) {
+void Pool::complete(CpuStream &Owned) {
   if (!Owned.pop())
     return;
   const std::uint64_t Done = Owned.Completed.load(std::memory_order_relaxed);
@@ -122,11 +125,11 @@ void Pool::complete(Stream &Owned) {
   bool HasSleeper = false;
   {
     std::lock_guard Guard(Owned.WatchLock);
-    std::erase_if(Owned.Watchers, [&](const Stream::Watcher &Each) {
+    std::erase_if(Owned.Watchers, [&](const CpuStream::Watcher &Each) {
       if (Each.Count > Done)
         Least = std::min(Least, Each.Count);
       else if (Each.Held)
-        offer(*Each.Held);
+        makeReady(*Each.Held);
       else
         HasSleeper = true;
       return Each.Count <= Done;
@@ -144,20 +147,20 @@ Job &Pool::reserveJob() {
     if (Each->tryReserve())
       return *Each;
   std::lock_guard Guard(JobLock);
-  Job &Fresh = *Jobs.emplace_back(std::make_unique<Job>(Threads));
+  Job &Fresh = *Jobs.emplace_back(std::make_unique<Job>(ThreadCount));
   Fresh.tryReserve();
   Fresh.Next = FirstJob.load();
   FirstJob = &Fresh;
   return Fresh;
 }
 
-bool Pool::runFront(Stream &Owned, const Runner &Who) {
-  Command &Work = Owned.front();
+bool Pool::runFront(CpuStream &Owned, const Runner &Self) {
+  Operation &Work = Owned.front();
   if (!Work.Code) {
-    const Point Until = *reinterpret_cast<Point *>(Work.argument());
+    const StreamPoint Until = *reinterpret_cast<StreamPoint *>(Work.argument());
     return Until.isReached() || !watch(Until, &Owned);
   }
-  const std::uint64_t Done = runAlone(Owned, Work, Threads);
+  const std::uint64_t Done = runAlone(Owned, Work, ThreadCount);
   if (Done == Work.Units)
     return true;
 
@@ -166,28 +169,29 @@ bool Pool::runFront(Stream &Owned, const Runner &Who) {
   ++JobsOpened;
   wakeForJob(Shared);
   // Others may have finished the job and opened it again, even for another stream.
-  Stream *Finished = Shared.join(Who.Thread, Who.Until).Finished;
+  CpuStream *Finished = Shared.join(Self.Thread, Self.Until).Finished;
   if (Finished && Finished != &Owned) {
     complete(*Finished);
-    offer(*Finished);
+    makeReady(*Finished);
   }
   return Finished == &Owned;
 }
 
-void Pool::drive(Stream &Owned, const Runner &Who) {
-  const std::uint64_t Limit = Who.Until ? Who.Until->Count : UINT64_MAX;
+void Pool::drive(CpuStream &Owned, const Runner &Self) {
+  assert(Owned.State == Phase::Owned);
+  const std::uint64_t Limit = Self.Until ? Self.Until->Count : UINT64_MAX;
   for (std::uint64_t Known = Owned.Submitted.load();;) {
     const std::uint64_t Done = Owned.Completed.load(std::memory_order_relaxed);
     if (Done == Known) {
       Owned.State = Phase::Idle;
       // Going back through the list is fair to other streams, and lets a batch build up.
       if (Owned.Submitted.load() != Done)
-        offerIfIdle(Owned);
+        makeReadyIfIdle(Owned);
       return;
     }
-    if (Done >= Limit || (Who.Until && Owned.front().NeedsLargeStack))
-      return offer(Owned);
-    if (!runFront(Owned, Who))
+    if (Done >= Limit || (Self.Until && Owned.front().NeedsLargeStack))
+      return makeReady(Owned);
+    if (!runFront(Owned, Self))
       return;
     complete(Owned);
     // While this thread ran a job, it may have lost the stream and won it back.
@@ -196,16 +200,16 @@ void Pool::drive(Stream &Owned, const Runner &Who) {
   }
 }
 
-bool Pool::joinJobs(const Runner &Who) {
+bool Pool::joinJobs(const Runner &Self) {
   bool Worked = false;
   for (Job *Each = FirstJob.load(); Each; Each = Each->Next) {
     if (!Each->stream())
       continue;
-    const Job::Outcome Result = Each->join(Who.Thread, Who.Until);
+    const Job::Outcome Result = Each->join(Self.Thread, Self.Until);
     Worked |= Result.Worked;
     if (Result.Finished) {
       complete(*Result.Finished);
-      drive(*Result.Finished, Who);
+      drive(*Result.Finished, Self);
     }
   }
   return Worked;
@@ -222,10 +226,10 @@ void Pool::workerMain(unsigned Thread) {
   const Runner Self{Thread};
   std::uint32_t Seen = JobsOpened.load() - 1;
   const auto busyWith = [&](auto Work) {
-    if (--Crew.Searching == 0 && FirstReady.load())
+    if (--Threads.Searching == 0 && FirstReady.load())
       wakeForStream();
     Work();
-    ++Crew.Searching;
+    ++Threads.Searching;
   };
   const std::function<bool()> HasWork = [&] { return FirstReady.load() || JobsOpened != Seen; };
   do {
@@ -236,7 +240,7 @@ void Pool::workerMain(unsigned Thread) {
           ::sched_yield();
         // A stream that a waiting thread took first still shows that more is likely to come.
         const bool WasListed = FirstReady.load() != nullptr;
-        if (Stream *Ready = takeReady())
+        if (CpuStream *Ready = takeReady())
           busyWith([&] { drive(*Ready, Self); });
         Polled = ticks();
         if (WasListed)
@@ -252,17 +256,19 @@ void Pool::workerMain(unsigned Thread) {
       }
       relax();
     }
-  } while (Crew.sleep(Thread, HasWork));
+  } while (Threads.sleep(Thread, HasWork));
 }
 
 // The deputy leaves its core to the program as soon as no job is running.
 void Pool::deputyMain() {
   const Runner Self{0};
-  const std::function<bool()> HasWork = [&] { return FirstReady.load() && !Crew.Searching.load(); };
+  const std::function<bool()> HasWork = [&] {
+    return FirstReady.load() && !Threads.Searching.load();
+  };
   do {
     for (std::uint64_t Active = ticks();; relax()) {
-      Stream *Ready = Crew.Searching.load() == 0 ? takeReady() : nullptr;
-      const bool MayJoin = IsDeputyBusy.load() || Helpers.load() == 0;
+      CpuStream *Ready = Threads.Searching.load() == 0 ? takeReady() : nullptr;
+      const bool MayJoin = IsDeputyBusy.load() || HelpingWaiters.load() == 0;
       if (Ready || (MayJoin && findOpenJob())) {
         if (!IsDeputyBusy.load())
           IsDeputyBusy = true;
@@ -272,30 +278,29 @@ void Pool::deputyMain() {
           Active = ticks();
         else if (ticks() - Active >= SearchTicks)
           break;
-      } else if (!MayJoin || Threads == 1 || ticks() - Active >= 2 * PollTicks) {
+      } else if (!MayJoin || ThreadCount == 1 || ticks() - Active >= 2 * PollTicks) {
         break;
       }
     }
     IsDeputyBusy = false;
-  } while (Crew.sleep(0, HasWork));
+  } while (Threads.sleep(0, HasWork));
 }
 
-/// Returns whether the point was reached.
-bool Pool::help(const Point &Until) {
+bool Pool::help(const StreamPoint &Until) {
   const Runner Self{0, &Until};
-  Stream &On = *Until.On;
+  CpuStream &Stream = *Until.Stream;
   const DefaultArithmetic Arithmetic;
   std::uint64_t Active = 0;
   for (std::uint32_t Seen = JobsOpened.load() - 1; !Until.isReached(); relax()) {
-    const std::uint64_t Before = On.Completed.load();
+    const std::uint64_t Before = Stream.Completed.load();
     bool Worked = false;
-    if (tryOwn(On, Phase::Ready)) {
-      drive(On, Self);
+    if (tryOwn(Stream, Phase::Ready)) {
+      drive(Stream, Self);
       if (Until.isReached())
         break;
-      Worked = On.Completed.load() != Before;
-      // The front command is one that this thread may not run.
-      if (!Worked && On.State.load() == Phase::Ready)
+      Worked = Stream.Completed.load() != Before;
+      // The front operation is one that this thread may not run.
+      if (!Worked && Stream.State.load() == Phase::Ready)
         return false;
     }
     // With the deputy at work every core is taken.
@@ -313,20 +318,20 @@ bool Pool::help(const Point &Until) {
   return true;
 }
 
-void Pool::wait(Point Until) {
+void Pool::wait(StreamPoint Until) {
   if (Until.isReached())
     return;
-  ++Helpers;
+  ++HelpingWaiters;
   const bool IsReached = help(Until);
-  --Helpers;
+  --HelpingWaiters;
   if (IsReached)
     return;
   if (const Job *Open = findOpenJob())
     wakeForJob(*Open);
   if (!watch(Until, nullptr))
     return;
-  for (std::uint32_t Alarm; Alarm = Until.On->Alarm.load(), !Until.isReached();)
-    sleepWhile(Until.On->Alarm, Alarm);
+  for (std::uint32_t Alarm; Alarm = Until.Stream->Alarm.load(), !Until.isReached();)
+    sleepWhile(Until.Stream->Alarm, Alarm);
 }
 
 } // namespace falx::cpu

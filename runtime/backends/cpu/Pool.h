@@ -1,4 +1,4 @@
-// Decides which thread runs which stream.
+// Decides which thread runs which stream. docs/internals/cpu-pool.md explains the protocol.
 #pragma once
 
 #include "runtime/backends/cpu/Job.h"
@@ -9,67 +9,74 @@ namespace falx::cpu {
 /// Streams must outlive the pool, and be idle when it is destroyed.
 class Pool {
 public:
-  Pool(unsigned Threads, const Affinity &Where);
+  Pool(unsigned ThreadCount, const Affinity &Cores);
 
-  /// Publishes the command that was appended to `To`, and sees that some thread will run it.
-  void submit(Stream &To) {
-    To.publish();
+  /// Publishes the operation that was appended to `Stream`, and sees that some thread will run it.
+  void submit(CpuStream &Stream) {
+    Stream.publish();
     // An owner stores Idle and then loads Submitted, so one side sees the other.
-    if (To.State.load() == Stream::Phase::Idle)
-      offerIfIdle(To);
+    if (Stream.State.load() == CpuStream::Phase::Idle)
+      makeReadyIfIdle(Stream);
   }
 
-  /// Blocks until the point is reached, running the stream's commands up to it meanwhile.
-  void wait(Point Until);
+  /// Blocks until the point is reached, running the stream's operations up to it meanwhile.
+  void wait(StreamPoint Until);
 
 private:
   /// A worker, or a thread of the program that waits.
   struct Runner {
     unsigned Thread = 0;
-    const Point *Until = nullptr;
+    /// What the program's thread waits for. Null for a worker.
+    const StreamPoint *Until = nullptr;
   };
 
-  void offerIfIdle(Stream &Which);
-  /// Gives up the ownership of a stream that has commands.
-  void offer(Stream &Which);
+  void makeReadyIfIdle(CpuStream &Stream);
+  /// Gives up the ownership of a stream that has operations.
+  void makeReady(CpuStream &Stream);
+  /// Sees that some thread will look at the ready list.
   void wakeForStream();
+  /// Wakes threads, if the job can use more than are awake.
   void wakeForJob(const Job &Open);
-  Stream *takeReady();
+  CpuStream *takeReady();
 
-  /// Runs the commands of a stream that the caller owns, until it no longer does.
-  void drive(Stream &Owned, const Runner &Who);
-  /// Whether the caller completed the front command, and so still owns the stream.
-  bool runFront(Stream &Owned, const Runner &Who);
-  void complete(Stream &Owned);
-  /// False if the point is reached already.
-  bool watch(Point Until, Stream *Held);
+  /// Runs the operations of a stream that the caller owns, until it no longer does.
+  void drive(CpuStream &Owned, const Runner &Self);
+  /// Whether the caller completed the front operation, and so still owns the stream.
+  bool runFront(CpuStream &Owned, const Runner &Self);
+  void complete(CpuStream &Owned);
+  /// Has `Held` made ready, or without it the sleeping threads woken, when the point is reached.
+  /// False if it is reached already.
+  bool watch(StreamPoint Until, CpuStream *Held);
   Job &reserveJob();
-  bool joinJobs(const Runner &Who);
+  /// Returns whether the caller ran anything.
+  bool joinJobs(const Runner &Self);
   Job *findOpenJob();
 
   void workerMain(unsigned Thread);
   void deputyMain();
-  bool help(const Point &Until);
+  /// Runs work for a thread that waits. Returns whether the point was reached, and otherwise the
+  /// thread should sleep.
+  bool help(const StreamPoint &Until);
 
-  const unsigned Threads;
+  const unsigned ThreadCount;
 
   /// Streams that were ready when they were listed. A waiting thread may have taken one since.
   alignas(CacheLine) std::mutex ReadyLock;
-  Stream *LastReady = nullptr;
-  std::atomic<Stream *> FirstReady = nullptr;
+  CpuStream *LastReady = nullptr;
+  std::atomic<CpuStream *> FirstReady = nullptr;
 
   /// Threads of the program inside `help`.
-  alignas(CacheLine) std::atomic<unsigned> Helpers = 0;
+  alignas(CacheLine) std::atomic<unsigned> HelpingWaiters = 0;
   std::atomic<bool> IsDeputyBusy = false;
 
   /// Changes whenever a job is opened, so that searching workers poll one line.
   alignas(CacheLine) std::atomic<std::uint32_t> JobsOpened = 0;
-  std::atomic<Job *> FirstJob = nullptr;
+  Atomic<Job *> FirstJob = nullptr;
   std::mutex JobLock;
   std::vector<std::unique_ptr<Job>> Jobs;
 
   /// Last, so that the threads end first.
-  Workers Crew;
+  Workers Threads;
 };
 
 } // namespace falx::cpu

@@ -8,9 +8,9 @@ namespace {
 constexpr std::size_t StackBytes = 64 << 20;
 } // namespace
 
-Workers::Workers(unsigned Count, const Affinity &Where, std::function<void(unsigned)> Main)
+Workers::Workers(unsigned Count, const Affinity &Cores, std::function<void(unsigned)> Main)
     : Count(Count), Asleep(Count - 1), All(std::make_unique<Worker[]>(Count)),
-      Main(std::move(Main)), Where(Where) {}
+      Main(std::move(Main)), Cores(Cores) {}
 
 Workers::~Workers() {
   {
@@ -35,42 +35,42 @@ bool Workers::claim(unsigned Index) {
   return true;
 }
 
-bool Workers::start(Worker &Which) {
+bool Workers::start(Worker &Chosen) {
   pthread_attr_t Attributes;
   ::pthread_attr_init(&Attributes);
   ::pthread_attr_setstacksize(&Attributes, StackBytes);
-  Which.Owner = this;
+  Chosen.Owner = this;
   const auto Run = [](void *Argument) -> void * {
     Worker &Self = *static_cast<Worker *>(Argument);
     // The thread that started this one may have been pinned since the device was opened.
-    ::sched_setaffinity(0, sizeof Self.Owner->Where.Cores, Self.Owner->Where.Cores);
+    ::sched_setaffinity(0, sizeof Self.Owner->Cores.Mask, Self.Owner->Cores.Mask);
     ::pthread_setname_np(::pthread_self(), "falx-cpu");
     Self.Owner->Main(&Self - Self.Owner->All.get());
     return nullptr;
   };
-  Which.IsStarted = ::pthread_create(&Which.Thread, &Attributes, Run, &Which) == 0;
+  Chosen.IsStarted = ::pthread_create(&Chosen.Thread, &Attributes, Run, &Chosen) == 0;
   ::pthread_attr_destroy(&Attributes);
-  return Which.IsStarted;
+  return Chosen.IsStarted;
 }
 
 bool Workers::wake(unsigned Index) {
   if (!claim(Index))
     return false;
-  Worker &Which = All[Index];
+  Worker &Chosen = All[Index];
   std::unique_lock Guard(StartLock);
-  if (Which.IsStarted) {
+  if (Chosen.IsStarted) {
     Guard.unlock();
-    wakeAll(Which.IsAwake);
+    wakeAll(Chosen.IsAwake);
     return true;
   }
-  if (!IsStopping && start(Which))
+  if (!IsStopping && start(Chosen))
     return true;
   // The system has no thread to give. Those that wait still run the work.
   if (Index != 0) {
     ++Asleep;
     --Searching;
   }
-  Which.IsAwake = 0;
+  Chosen.IsAwake = 0;
   return false;
 }
 

@@ -1,7 +1,7 @@
 // The pool's threads: starting them, putting them to sleep and waking them.
 #pragma once
 
-#include "runtime/backends/cpu/Stream.h"
+#include "runtime/backends/cpu/CpuStream.h"
 
 #include <functional>
 #include <memory>
@@ -12,19 +12,20 @@ namespace falx::cpu {
 
 /// The cores that the calling thread may run on.
 struct Affinity {
-  Affinity() { ::sched_getaffinity(0, sizeof Cores, Cores); }
-  unsigned count() const { return CPU_COUNT_S(sizeof Cores, Cores); }
-  cpu_set_t Cores[8] = {};
+  Affinity() { ::sched_getaffinity(0, sizeof Mask, Mask); }
+  unsigned count() const { return CPU_COUNT_S(sizeof Mask, Mask); }
+  cpu_set_t Mask[8] = {};
 };
 
 /// A worker is asleep, searching for work, or busy. One that was never started counts as asleep.
 ///
-/// Worker 0 is the deputy. It shares a core with the program's own thread, so it is woken last
-/// and is never counted as searching.
+/// Worker 0 is the deputy. The pool has a worker for each core, but the program's own thread needs
+/// a core too, and runs work itself while it waits. The deputy stands in for that thread when it is
+/// not waiting. So the deputy is woken last, and never counts as searching.
 class Workers {
 public:
   /// `Main` runs on each thread, with its index, and returns once `sleep` returns false.
-  Workers(unsigned Count, const Affinity &Where, std::function<void(unsigned)> Main);
+  Workers(unsigned Count, const Affinity &Cores, std::function<void(unsigned)> Main);
   ~Workers();
 
   /// Wakes a worker other than the deputy, which then counts as searching. False if none slept.
@@ -51,7 +52,7 @@ private:
   /// Whether this call ended the worker's sleep.
   bool claim(unsigned Index);
   bool wake(unsigned Index);
-  bool start(Worker &Which);
+  bool start(Worker &Chosen);
 
   alignas(CacheLine) const unsigned Count;
   std::atomic<unsigned> Asleep;
@@ -59,7 +60,7 @@ private:
   const std::unique_ptr<Worker[]> All;
   const std::function<void(unsigned)> Main;
   std::mutex StartLock;
-  const Affinity Where;
+  const Affinity Cores;
 };
 
 } // namespace falx::cpu

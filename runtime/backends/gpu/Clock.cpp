@@ -11,9 +11,9 @@ static constexpr float PreciseMilliseconds = 2048;
 Clock::~Clock() {
   Latest = nullptr;
   for (const std::unique_ptr<Stamp> &Each : Stamps.all())
-    Api.destroyEvent(Each->Event);
-  if (Quiet.Native)
-    (void)Api.destroyStream(Quiet);
+    Driver.destroyEvent(Each->Event);
+  if (OwnStream.Native)
+    (void)Driver.destroyStream(OwnStream);
 }
 
 Result<std::shared_ptr<Clock::Stamp>> Clock::record(Handle Stream) {
@@ -21,7 +21,7 @@ Result<std::shared_ptr<Clock::Stamp>> Clock::record(Handle Stream) {
     Unused->Base = nullptr;
     Stamps.give(*Unused);
   });
-  if (Status Recorded = Api.record(Stream, Made->Event, /*Timed=*/true); Recorded.failed())
+  if (Status Recorded = Driver.record(Stream, Made->Event, /*Timed=*/true); Recorded.failed())
     return Recorded;
   const std::lock_guard Guard(Lock);
   Made->Base = Latest;
@@ -30,19 +30,19 @@ Result<std::shared_ptr<Clock::Stamp>> Clock::record(Handle Stream) {
 
 Result<std::uint64_t> Clock::now() {
   std::unique_lock Guard(Lock);
-  if (!Quiet.Native) {
+  if (!OwnStream.Native) {
     // Streams of one priority share hardware queues, where this one would wait for long kernels.
-    const Result<Handle> Made = Api.createStream(Device, Priority::High);
+    const Result<Handle> Made = Driver.createStream(Device, Priority::High);
     if (Made.failed())
       return Made.status();
-    Quiet = *Made;
+    OwnStream = *Made;
   }
   Guard.unlock();
 
-  const Result<std::shared_ptr<Stamp>> Present = record(Quiet);
+  const Result<std::shared_ptr<Stamp>> Present = record(OwnStream);
   if (Present.failed())
     return Present.status();
-  if (Status Fired = Api.wait((*Present)->Event); Fired.failed())
+  if (Status Fired = Driver.wait((*Present)->Event); Fired.failed())
     return Fired;
 
   Guard.lock();
@@ -65,13 +65,13 @@ Result<std::uint64_t> Clock::read(const std::shared_ptr<Stamp> &Fired) {
   const std::lock_guard Guard(Lock);
   if (!Fired->Base)
     return Fired->Time;
-  Result<float> Interval = Api.millisecondsBetween(Fired->Base->Event, Fired->Event);
+  Result<float> Interval = Driver.millisecondsBetween(Fired->Base->Event, Fired->Event);
   const auto IsCoarse = [&] {
     return !Interval.failed() && std::abs(*Interval) > PreciseMilliseconds;
   };
-  // After a long stay in a stream, a command's start becomes the base for its end.
+  // A stamp that waited long in its stream is far from its base, and the latest may be nearer.
   if (IsCoarse() && Fired->Base != Latest) {
-    const Result<float> Other = Api.millisecondsBetween(Latest->Event, Fired->Event);
+    const Result<float> Other = Driver.millisecondsBetween(Latest->Event, Fired->Event);
     if (!Other.failed() && std::abs(*Other) < std::abs(*Interval)) {
       Interval = Other;
       Fired->Base = Latest;
@@ -81,6 +81,7 @@ Result<std::uint64_t> Clock::read(const std::shared_ptr<Stamp> &Fired) {
     return Interval.status();
   Fired->Time = Fired->Base->Time + std::llround(*Interval * 1e6);
   Fired->Base = nullptr;
+  // If this is a command's start, its end is then measured from here, and so precisely.
   if (IsCoarse())
     Latest = Fired;
   return Fired->Time;

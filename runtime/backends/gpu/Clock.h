@@ -1,8 +1,8 @@
 // A nanosecond clock, from a driver that only measures between events.
 #pragma once
 
-#include "runtime/backends/Recycler.h"
-#include "runtime/backends/gpu/Driver.h"
+#include "runtime/backends/FreeList.h"
+#include "runtime/backends/gpu/GpuDriver.h"
 
 namespace falx::gpu {
 
@@ -14,12 +14,13 @@ class Clock {
 public:
   struct Stamp {
     Handle Event;
-    /// The clock's lock guards these two. A stamp has a base until its time is known.
+    /// The earlier stamp from which this one will be measured, or null once `Time` is known. The
+    /// clock's lock guards both.
     std::shared_ptr<Stamp> Base;
     std::uint64_t Time = 0;
   };
 
-  Clock(Driver &Api, DeviceId Device) : Api(Api), Device(Device) {}
+  Clock(GpuDriver &Driver, DeviceId Device) : Driver(Driver), Device(Device) {}
   /// No stamp may be held.
   ~Clock();
 
@@ -30,12 +31,12 @@ public:
   Result<std::uint64_t> read(const std::shared_ptr<Stamp> &Fired);
 
 private:
-  Driver &Api;
+  GpuDriver &Driver;
   const DeviceId Device;
-  Recycler<Stamp> Stamps;
+  FreeList<Stamp> Stamps;
   std::mutex Lock;
-  /// A stream with no other work.
-  Handle Quiet;
+  /// `now` records on this stream, which has no other work.
+  Handle OwnStream;
   /// The base of new stamps.
   std::shared_ptr<Stamp> Latest;
 };

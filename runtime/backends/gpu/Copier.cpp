@@ -16,47 +16,47 @@ static constexpr std::size_t PiecesPerThread = 2;
 static constexpr unsigned MinThreads = 2, MaxThreads = 8;
 
 Copier::~Copier() {
-  for (const std::unique_ptr<Bounce> &Each : Bounces.all()) {
-    Api.destroyEvent(Each->Event);
+  for (const std::unique_ptr<PinnedBuffer> &Each : PinnedBuffers.all()) {
+    Driver.destroyEvent(Each->Event);
     if (Each->Memory)
-      (void)Api.deallocate(Device, FALX_USM_HOST, Each->Memory);
+      (void)Driver.deallocate(Device, FALX_USM_HOST, Each->Memory);
   }
 }
 
 Status Copier::add(Handle Stream, const Copy &Work) {
   if (Work.Rows == 1 && Work.Slices == 1)
     return isWorthStaging(Work) ? stage(Stream, Work)
-                                : Api.copy(Stream, Work.To, Work.From, Work.RowBytes);
+                                : Driver.copy(Stream, Work.To, Work.From, Work.RowBytes);
   Status Outcome;
   for (std::size_t Slice = 0; Slice < Work.Slices && !Outcome.failed(); ++Slice)
-    Outcome =
-        Api.copyRows(Stream, advanced(Work.To, Slice * Work.To.SlicePitch),
-                     advanced(Work.From, Slice * Work.From.SlicePitch), Work.RowBytes, Work.Rows);
+    Outcome = Driver.copyRows(Stream, advanced(Work.To, Slice * Work.To.SlicePitch),
+                              advanced(Work.From, Slice * Work.From.SlicePitch), Work.RowBytes,
+                              Work.Rows);
   return Outcome;
 }
 
 bool Copier::isWorthStaging(const Copy &Work) {
-  const auto Links = [&](const CopySide &Near, const CopySide &Far) {
-    return Near.Kind == FALX_USM_UNKNOWN && Far.Kind == FALX_USM_DEVICE &&
-           Api.isPageable(Device, Near.Address);
+  const auto IsPageableAndDevice = [&](const CopySide &First, const CopySide &Second) {
+    return First.Kind == FALX_USM_UNKNOWN && Second.Kind == FALX_USM_DEVICE &&
+           Driver.isPageable(Device, First.Address);
   };
   return Work.RowBytes >= MinThreads * PiecesPerThread * PieceBytes &&
-         (Links(Work.To, Work.From) || Links(Work.From, Work.To));
+         (IsPageableAndDevice(Work.To, Work.From) || IsPageableAndDevice(Work.From, Work.To));
 }
 
 Status Copier::stage(Handle Stream, const Copy &Work) {
-  if (Status Reached = Api.synchronize(Stream); Reached.failed())
+  if (Status Reached = Driver.synchronize(Stream); Reached.failed())
     return Reached;
   std::atomic<std::size_t> Next = 0;
   const auto TakePieces = [&](Status &Outcome) {
-    Bounce &Own = Bounces.take();
+    PinnedBuffer &Own = PinnedBuffers.take();
     for (std::size_t Offset;
          !Outcome.failed() && (Offset = Next.fetch_add(PieceBytes)) < Work.RowBytes;)
       Outcome = movePiece(Stream, Work, Offset, Own);
     // The buffer's next user must not find a piece still on its way.
     if (Outcome.failed())
-      (void)Api.synchronize(Stream);
-    Bounces.give(Own);
+      (void)Driver.synchronize(Stream);
+    PinnedBuffers.give(Own);
   };
 
   const std::size_t Threads =
@@ -77,9 +77,10 @@ Status Copier::stage(Handle Stream, const Copy &Work) {
   return Failure == std::end(Outcomes) ? Status::ok() : *Failure;
 }
 
-Status Copier::movePiece(Handle Stream, const Copy &Work, std::size_t Offset, Bounce &Through) {
+Status Copier::movePiece(Handle Stream, const Copy &Work, std::size_t Offset,
+                         PinnedBuffer &Through) {
   if (!Through.Memory) {
-    const Result<void *> Memory = Api.allocate(Device, FALX_USM_HOST, PieceBytes);
+    const Result<void *> Memory = Driver.allocate(Device, FALX_USM_HOST, PieceBytes);
     if (Memory.failed())
       return Memory.status();
     Through.Memory = *Memory;
@@ -90,11 +91,11 @@ Status Copier::movePiece(Handle Stream, const Copy &Work, std::size_t Offset, Bo
   const bool IsUpload = To.Kind == FALX_USM_DEVICE;
   if (IsUpload)
     std::memcpy(Pinned.Address, From.Address, Bytes);
-  Status Outcome = Api.copy(Stream, IsUpload ? To : Pinned, IsUpload ? Pinned : From, Bytes);
+  Status Outcome = Driver.copy(Stream, IsUpload ? To : Pinned, IsUpload ? Pinned : From, Bytes);
   if (!Outcome.failed())
-    Outcome = Api.record(Stream, Through.Event, /*Timed=*/false);
+    Outcome = Driver.record(Stream, Through.Event, /*Timed=*/false);
   if (!Outcome.failed())
-    Outcome = Api.wait(Through.Event);
+    Outcome = Driver.wait(Through.Event);
   if (!Outcome.failed() && !IsUpload)
     std::memcpy(To.Address, Pinned.Address, Bytes);
   return Outcome;

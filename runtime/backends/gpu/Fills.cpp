@@ -1,7 +1,8 @@
 #include "runtime/backends/gpu/Fills.h"
 
-#include "runtime/backends/Common.h"
 #include "runtime/backends/Pattern.h"
+
+#include <cassert>
 
 namespace falx::gpu {
 
@@ -15,38 +16,63 @@ static std::optional<std::size_t> nativePatternBytes(const Fill &Work) {
   return std::nullopt;
 }
 
+/// At least `Bytes` of whole patterns. Drivers copy fastest between addresses that are aligned
+/// alike, so it is a multiple of 256 too, unless the pattern is long.
+static std::size_t wholePatterns(const Fill &Work, std::size_t Bytes) {
+  constexpr std::size_t Alignment = 256;
+  return roundUp(Bytes, Work.Pattern.size() * (Work.Pattern.size() <= Alignment ? Alignment : 1));
+}
+
 /// Uploads the start, and lets the device double it. A gigabyte takes 15 calls, and each writes
 /// whole cache lines, which strided fills do not.
-static Status fillByDoubling(Driver &Api, Handle Stream, Uploads &Staging, const Fill &Work) {
-  constexpr std::size_t SeedBytes = 64 << 10, Alignment = 256;
-  // Drivers copy fastest between addresses that are aligned alike.
-  const std::size_t Unit = Work.Pattern.size() * (Work.Pattern.size() <= Alignment ? Alignment : 1);
-  std::size_t Done = std::min(Work.Bytes, roundUp(SeedBytes, Unit));
-  const Result<CopySide> Seed = Staging.reserve(Done);
-  if (Seed.failed())
-    return Seed.status();
-  fillBytes(Seed->Address, Done, Work.Pattern.data(), Work.Pattern.size());
-  Status Outcome = Api.copy(Stream, Work.To, *Seed, Done);
+static Status fillByDoubling(GpuDriver &Driver, GpuStream &Stream, const Fill &Work) {
+  std::size_t Done = std::min(Work.Bytes, wholePatterns(Work, 64 << 10));
+  const Result<CopySide> Start = Stream.uploads().reserve(Done);
+  if (Start.failed())
+    return Start.status();
+  fillBytes(Start->Address, Done, Work.Pattern.data(), Work.Pattern.size());
+  Status Outcome = Driver.copy(Stream.Native, Work.To, *Start, Done);
   for (; Done < Work.Bytes && !Outcome.failed(); Done *= 2)
-    Outcome = Api.copy(Stream, advanced(Work.To, Done), Work.To, std::min(Done, Work.Bytes - Done));
+    Outcome = Driver.copy(Stream.Native, advanced(Work.To, Done), Work.To,
+                          std::min(Done, Work.Bytes - Done));
   return Outcome;
 }
 
-Status addFill(Driver &Api, Handle Stream, Uploads &Staging, Fill Work) {
+/// Fills a piece of device memory, and copies that over the target. A copy from device memory never
+/// blocks, as one within host or shared memory may.
+static Status fillFromDevice(GpuDriver &Driver, GpuStream &Stream, const Fill &Work) {
+  const std::size_t PieceBytes = std::min(Work.Bytes, wholePatterns(Work, 2 << 20));
+  const Result<CopySide> Piece = Stream.uploads().reserveOnDevice(PieceBytes);
+  if (Piece.failed())
+    return Piece.status();
+  Status Outcome = fillByDoubling(Driver, Stream, {*Piece, PieceBytes, Work.Pattern});
+  for (std::size_t Done = 0; Done < Work.Bytes && !Outcome.failed(); Done += PieceBytes)
+    Outcome = Driver.copy(Stream.Native, advanced(Work.To, Done), *Piece,
+                          std::min(PieceBytes, Work.Bytes - Done));
+  return Outcome;
+}
+
+Status addFill(GpuDriver &Driver, GpuStream &Stream, Fill Work) {
   if (Work.Bytes == 0)
     return Status::ok();
-  if (Work.To.Kind == FALX_USM_UNKNOWN && Api.isPageable(Stream.Device, Work.To.Address)) {
-    Status Reached = Api.synchronize(Stream);
+  assert(!Work.Pattern.empty() && Work.Bytes % Work.Pattern.size() == 0);
+  if (Work.To.Kind == FALX_USM_UNKNOWN &&
+      Driver.isPageable(Stream.Native.Device, Work.To.Address)) {
+    Status Reached = Driver.synchronize(Stream.Native);
     if (!Reached.failed())
       fillBytes(Work.To.Address, Work.Bytes, Work.Pattern.data(), Work.Pattern.size());
     return Reached;
   }
   const std::optional<std::size_t> Period = nativePatternBytes(Work);
   const std::uintptr_t Start = reinterpret_cast<std::uintptr_t>(Work.To.Address);
-  if (!Period || (Start | Work.Bytes) % Api.facts().FillUnit != 0)
-    return fillByDoubling(Api, Stream, Staging, Work);
-  Work.Pattern = Work.Pattern.first(*Period);
-  return Api.fill(Stream, Work);
+  if (Period && (Start | Work.Bytes) % Driver.facts().FillUnit == 0) {
+    Work.Pattern = Work.Pattern.first(*Period);
+    return Driver.fill(Stream.Native, Work);
+  }
+  const std::lock_guard Guard(Stream.UploadsLock);
+  return Driver.facts().copyBlocks(Work.To.Kind, FALX_USM_HOST)
+             ? fillFromDevice(Driver, Stream, Work)
+             : fillByDoubling(Driver, Stream, Work);
 }
 
 } // namespace falx::gpu

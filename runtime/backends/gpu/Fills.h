@@ -1,11 +1,11 @@
 // Fills with a pattern of any length.
 #pragma once
 
-#include "runtime/backends/gpu/Uploads.h"
+#include "runtime/backends/gpu/Objects.h"
 
 namespace falx::gpu {
 
-/// `Staging` serves `Stream`. Blocks only for pageable memory.
-Status addFill(Driver &Api, Handle Stream, Uploads &Staging, Fill Work);
+/// Blocks only for pageable memory.
+Status addFill(GpuDriver &Driver, GpuStream &Stream, Fill Work);
 
 } // namespace falx::gpu

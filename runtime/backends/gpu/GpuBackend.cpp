@@ -1,118 +1,55 @@
 #include "runtime/backends/gpu/GpuBackend.h"
 
-#include "runtime/backends/Common.h"
-#include "runtime/backends/gpu/Clock.h"
-#include "runtime/backends/gpu/Copier.h"
 #include "runtime/backends/gpu/Fills.h"
 #include "runtime/backends/gpu/Launcher.h"
+#include "runtime/backends/gpu/OptionalParts.h"
 
+#include <cassert>
 #include <map>
 
 namespace falx::gpu {
 namespace {
 
-struct Marker {
-  /// One of the two below, or an event of the program's.
-  Handle Event;
-  /// Stays with the marker when that is recycled.
-  Handle Untimed;
-  std::shared_ptr<Clock::Stamp> Timed;
-};
-
-struct Gpu {
-  Gpu(Driver &Api, DeviceId Id, DeviceDescription Given)
-      : About(std::move(Given)), Copies(Api, Id), Time(Api, Id) {
-    falx_device_facts &Facts = About.Facts;
-    const bool IsAmd = About.Target.Triple == format::AmdTriple;
-    Facts.name = (About.Name.empty() ? About.Target.Arch : About.Name).c_str();
-    Facts.vendor = IsAmd ? "Advanced Micro Devices, Inc." : "NVIDIA Corporation";
-    Facts.vendor_id = IsAmd ? AmdGpuVendor : NvidiaVendor;
-    Facts.driver_version = Api.facts().Version.c_str();
-    Facts.architecture = About.Target.Arch.c_str();
-    Facts.extensions = Facts.built_in_kernels = "";
-    Facts.aspects |= CommonAspects | aspectBits({FALX_ASPECT_GPU});
-    Facts.cache_line_bytes = 128;
-    Facts.max_group_size = std::min(Facts.max_group_size, format::MaxGroupSize);
-    // RDNA's waves have 32 lanes, unless the code asks for 64.
-    Facts.sub_group_sizes = Facts.default_sub_group_size | (IsAmd ? 64 : 0);
-  }
-
-  DeviceDescription About;
-  Copier Copies;
-  Clock Time;
-  Recycler<Marker> Markers;
-};
-
-struct Module {
+struct GpuModule {
   /// HIP goes on reading it.
   const std::string Code;
   Handle Native;
 };
 
-struct Stream {
-  Stream(Driver &Api, Gpu &On, Handle Native, bool IsOwned)
-      : On(On), Native(Native), IsOwned(IsOwned), Own(Api, Native, /*Reuses=*/true) {}
-
-  Uploads &uploads() { return Captured ? *Captured : Own; }
-
-  Gpu &On;
-  const Handle Native;
-  const bool IsOwned;
-  Uploads Own;
-  /// Set during a capture.
-  std::unique_ptr<Uploads> Captured;
-};
-
-struct Graph {
-  Handle Native;
-  std::unique_ptr<Uploads> Data;
-};
-
-class GpuBackend final : public Backend, GraphCapture, NativeHandles {
+class GpuBackend final : public Backend, private GpuSet {
 public:
-  GpuBackend(std::unique_ptr<Driver> Opened, std::vector<DeviceDescription> Found)
-      : Api(std::move(Opened)) {
-    const DriverFacts &About = Api->facts();
-    Facts.Platform = {About.Kind, About.Name.c_str(), About.Vendor.c_str(), About.Version.c_str()};
-    Facts.DeviceCount = Found.size();
-    Facts.PageableCopiesBlock = true;
-    // HIP has as many hardware queues.
-    Facts.ConcurrentStreams = 4;
-    for (DeviceDescription &Each : Found)
-      Gpus.push_back(std::make_unique<Gpu>(*Api, Gpus.size(), std::move(Each)));
-  }
+  using GpuSet::GpuSet;
 
-  ~GpuBackend() override {
-    for (const std::unique_ptr<Gpu> &Each : Gpus)
-      for (const std::unique_ptr<Marker> &Spare : Each->Markers.all())
-        Api->destroyEvent(Spare->Untimed);
-  }
-
-  const BackendFacts &facts() const override { return Facts; }
+  const BackendFacts &facts() const override { return Driver->facts(); }
   const falx_device_facts &deviceFacts(DeviceId Id) const override { return Gpus[Id]->About.Facts; }
   const CodeTarget &codeTarget(DeviceId Id) const override { return Gpus[Id]->About.Target; }
   Result<std::uint64_t> query(DeviceId Id, falx_query Question) override {
-    return Api->query(Id, Question);
+    return IsInForkedChild ? refusalAfterFork() : Driver->query(Id, Question);
   }
 
   Result<void *> allocate(DeviceId Id, falx_usm_kind Kind, std::size_t Bytes) override {
-    return Api->allocate(Id, Kind, Bytes);
+    assert(Kind != FALX_USM_UNKNOWN);
+    return IsInForkedChild ? refusalAfterFork() : Driver->allocate(Id, Kind, Bytes);
   }
   Status deallocate(DeviceId Id, falx_usm_kind Kind, void *Memory, std::size_t) override {
-    return Api->deallocate(Id, Kind, Memory);
+    return IsInForkedChild ? Status::ok() : Driver->deallocate(Id, Kind, Memory);
   }
 
   bool enablePeerAccess(DeviceId Id, DeviceId Peer) override {
+    if (IsInForkedChild)
+      return false;
     const std::lock_guard Guard(PeerLock);
     const auto [Known, IsNew] = Peers.try_emplace({Id, Peer});
     if (IsNew)
-      Known->second = Id == Peer || Api->enablePeerAccess(Id, Peer);
+      Known->second = Id == Peer || Driver->enablePeerAccess(Id, Peer);
     return Known->second;
   }
 
   Result<ModuleId> loadModule(DeviceId Id, std::string_view Code) override {
-    auto Made = std::make_unique<Module>(Module{std::string(Code), {}});
-    const Result<Handle> Loaded = Api->loadModule(Id, Made->Code);
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    auto Made = std::make_unique<GpuModule>(GpuModule{std::string(Code), {}});
+    const Result<Handle> Loaded = Driver->loadModule(Id, Made->Code);
     if (Loaded.failed())
       return Loaded.status();
     Made->Native = *Loaded;
@@ -120,13 +57,15 @@ public:
   }
 
   Status unloadModule(ModuleId Id) override {
-    const std::unique_ptr<Module> Loaded(&fromId<Module>(Id));
-    return Api->unloadModule(Loaded->Native);
+    const std::unique_ptr<GpuModule> Loaded(&fromId<GpuModule>(Id));
+    return IsInForkedChild ? Status::ok() : Driver->unloadModule(Loaded->Native);
   }
 
   Result<LoadedKernel> findKernel(ModuleId Id, const char *Name,
                                   const format::KernelFacts &Compiled) override {
-    const Result<FoundFunction> Found = Api->findFunction(fromId<Module>(Id).Native, Name);
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    const Result<FoundFunction> Found = Driver->findFunction(fromId<GpuModule>(Id).Native, Name);
     if (Found.failed())
       return Found.status();
     return LoadedKernel{KernelId{reinterpret_cast<std::uintptr_t>(Found->Function.Native)},
@@ -134,50 +73,69 @@ public:
   }
 
   Result<StreamId> createStream(DeviceId Id, Priority Level) override {
-    const Result<Handle> Made = Api->createStream(Id, Level);
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    const Result<Handle> Made = Driver->createStream(Id, Level);
     if (Made.failed())
       return Made.status();
-    return toId<StreamId>(*new Stream(*Api, *Gpus[Id], *Made, /*IsOwned=*/true));
+    return toId<StreamId>(*new GpuStream(*Driver, *Gpus[Id], *Made, /*IsOwned=*/true));
   }
 
   Status destroyStream(StreamId Id) override {
-    const std::unique_ptr<Stream> Idle(&fromId<Stream>(Id));
-    return Idle->IsOwned ? Api->destroyStream(Idle->Native) : Status::ok();
+    if (IsInForkedChild)
+      return Status::ok();
+    const std::unique_ptr<GpuStream> Idle(&fromId<GpuStream>(Id));
+    return Idle->IsOwned ? Driver->destroyStream(Idle->Native) : Status::ok();
   }
 
   Status launch(StreamId Id, const Launch &Work) override {
-    Stream &To = fromId<Stream>(Id);
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    GpuStream &Stream = fromId<GpuStream>(Id);
+    const falx_device_facts &Limits = Stream.Device.About.Facts;
     if (!(Work.Kernel->Facts.Flags & format::IndirectArgument))
-      return launchInParts(*Api, To.Native, Work, Work.Argument, To.On.About.Facts);
-    const Result<void *> Address = To.uploads().send(Work.Argument);
+      return launchInParts(*Driver, Stream.Native, Work, Work.Argument, Limits);
+    const std::lock_guard Guard(Stream.UploadsLock);
+    const Result<void *> Address = Stream.uploads().send(Work.Argument);
     if (Address.failed())
       return Address.status();
-    return launchInParts(*Api, To.Native, Work, std::as_bytes(std::span(&*Address, 1)),
-                         To.On.About.Facts);
+    return launchInParts(*Driver, Stream.Native, Work, std::as_bytes(std::span(&*Address, 1)),
+                         Limits);
   }
 
   Status copy(StreamId Id, const Copy &Work) override {
-    return fromId<Stream>(Id).On.Copies.add(native(Id), Work);
+    assert(Work.RowBytes != 0 && Work.Rows != 0 && Work.Slices != 0);
+    return IsInForkedChild ? refusalAfterFork()
+                           : fromId<GpuStream>(Id).Device.Copies.add(nativeOf(Id), Work);
   }
   Status fill(StreamId Id, const Fill &Work) override {
-    return addFill(*Api, native(Id), fromId<Stream>(Id).uploads(), Work);
+    return IsInForkedChild ? refusalAfterFork() : addFill(*Driver, fromId<GpuStream>(Id), Work);
   }
-  void hint(StreamId Id, const Hint &Work) override { Api->hint(native(Id), Work); }
-  Result<bool> isIdle(StreamId Id) override { return Api->isIdle(native(Id)); }
-  Status synchronize(StreamId Id) override { return Api->synchronize(native(Id)); }
+  void hint(StreamId Id, const Hint &Work) override {
+    if (!IsInForkedChild)
+      Driver->hint(nativeOf(Id), Work);
+  }
+  Result<bool> isIdle(StreamId Id) override {
+    return IsInForkedChild ? refusalAfterFork() : Driver->isIdle(nativeOf(Id));
+  }
+  Status synchronize(StreamId Id) override {
+    return IsInForkedChild ? refusalAfterFork() : Driver->synchronize(nativeOf(Id));
+  }
 
   Result<MarkerId> record(StreamId Id, bool Timed) override {
-    Gpu &On = fromId<Stream>(Id).On;
-    Marker &Made = On.Markers.take();
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    Gpu &Device = fromId<GpuStream>(Id).Device;
+    GpuMarker &Made = Device.Markers.take();
     Status Outcome;
     if (!Timed)
-      Outcome = Api->record(native(Id), Made.Untimed, /*Timed=*/false);
-    else if (auto Stamp = On.Time.record(native(Id)); Stamp.failed())
+      Outcome = Driver->record(nativeOf(Id), Made.Untimed, /*Timed=*/false);
+    else if (auto Stamp = Device.Time.record(nativeOf(Id)); Stamp.failed())
       Outcome = Stamp.status();
     else
       Made.Timed = std::move(*Stamp);
     if (Outcome.failed()) {
-      On.Markers.give(Made);
+      Device.Markers.give(Made);
       return Outcome;
     }
     Made.Event = Timed ? Made.Timed->Event : Made.Untimed;
@@ -185,98 +143,62 @@ public:
   }
 
   Status orderAfter(StreamId Id, MarkerId After) override {
-    return Api->orderAfter(native(Id), native(After));
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    if (!facts().OrdersAcrossDevices && nativeOf(After).Device != nativeOf(Id).Device)
+      return wait(After);
+    return Driver->orderAfter(nativeOf(Id), nativeOf(After));
   }
-  Result<bool> hasFired(MarkerId Id) override { return Api->hasFired(native(Id)); }
-  Status wait(MarkerId Id) override { return Api->wait(native(Id)); }
+  Result<bool> hasFired(MarkerId Id) override {
+    return IsInForkedChild ? refusalAfterFork() : Driver->hasFired(nativeOf(Id));
+  }
+  Status wait(MarkerId Id) override {
+    return IsInForkedChild ? refusalAfterFork() : Driver->wait(nativeOf(Id));
+  }
 
   /// A stream waits for an event as it was recorded then, so the event can be recorded again.
   void release(MarkerId Id) override {
-    Marker &Spare = fromId<Marker>(Id);
+    if (IsInForkedChild)
+      return;
+    GpuMarker &Spare = fromId<GpuMarker>(Id);
     Spare.Timed = nullptr;
     Gpus[Spare.Event.Device]->Markers.give(Spare);
   }
 
-  Result<std::uint64_t> now(DeviceId Id) override { return Gpus[Id]->Time.now(); }
+  Result<std::uint64_t> now(DeviceId Id) override {
+    return IsInForkedChild ? refusalAfterFork() : Gpus[Id]->Time.now();
+  }
   Result<std::uint64_t> firedAt(MarkerId Id) override {
-    return Gpus[native(Id).Device]->Time.read(fromId<Marker>(Id).Timed);
+    const GpuMarker &Fired = fromId<GpuMarker>(Id);
+    assert(Fired.Timed && "the marker is not timed");
+    return IsInForkedChild ? refusalAfterFork() : Gpus[Fired.Event.Device]->Time.read(Fired.Timed);
   }
 
-  GraphCapture *graphCapture() override {
-    return Api->facts().CapturesGraphs ? static_cast<GraphCapture *>(this) : nullptr;
-  }
-  NativeHandles *nativeHandles() override {
-    return Api->facts().Kind != FALX_BACKEND_OFFLOAD ? static_cast<NativeHandles *>(this) : nullptr;
-  }
-
-  Status beginCapture(StreamId Id) override {
-    Status Begun = Api->beginCapture(native(Id));
-    if (!Begun.failed())
-      fromId<Stream>(Id).Captured = std::make_unique<Uploads>(*Api, native(Id), /*Reuses=*/false);
-    return Begun;
-  }
-
-  Result<CapturedNodes> captureTail(StreamId Id) override { return Api->captureTail(native(Id)); }
-  Status setCaptureTail(StreamId Id, const CapturedNodes &Tail) override {
-    return Api->setCaptureTail(native(Id), Tail);
-  }
-
-  Result<GraphId> endCapture(StreamId Id) override {
-    std::unique_ptr<Uploads> Data = std::move(fromId<Stream>(Id).Captured);
-    const Result<Handle> Made = Api->endCapture(native(Id));
-    if (Made.failed())
-      return Made.status();
-    return toId<GraphId>(*new Graph{*Made, std::move(Data)});
-  }
-
-  Status replay(StreamId Id, GraphId Recorded) override {
-    return Api->replay(native(Id), fromId<Graph>(Recorded).Native);
-  }
-
-  void destroyGraph(GraphId Id) override {
-    const std::unique_ptr<Graph> Unused(&fromId<Graph>(Id));
-    Api->destroyGraph(Unused->Native);
-  }
-
-  Result<void *> makeCurrent(DeviceId Id) override { return Api->makeCurrent(Id); }
-  Result<DeviceId> deviceOfStream(void *Native) override { return Api->deviceOfStream(Native); }
-  void *nativeStream(StreamId Id) override { return native(Id).Native; }
-  void *nativeMarker(MarkerId Id) override { return native(Id).Native; }
-
-  Result<StreamId> adoptStream(DeviceId Id, void *Native) override {
-    return toId<StreamId>(*new Stream(*Api, *Gpus[Id], {Id, Native}, /*IsOwned=*/false));
-  }
-
-  Result<MarkerId> adoptMarker(DeviceId Id, void *Native) override {
-    Marker &Made = Gpus[Id]->Markers.take();
-    Made.Event = {Id, Native};
-    return toId<MarkerId>(Made);
-  }
+  GraphCapture *graphCapture() override { return Driver->graphs() ? &Capture : nullptr; }
+  NativeHandles *nativeHandles() override { return Driver->interop() ? &Handles : nullptr; }
 
 private:
-  static Handle native(StreamId Id) { return fromId<Stream>(Id).Native; }
-  static Handle native(MarkerId Id) { return fromId<Marker>(Id).Event; }
-
-  const std::unique_ptr<Driver> Api;
-  BackendFacts Facts;
-  std::vector<std::unique_ptr<Gpu>> Gpus;
+  GpuCapture Capture{*this};
+  GpuHandles Handles{*this};
   std::mutex PeerLock;
+  /// Whether the first device can reach the second, once that has been tried.
   std::map<std::pair<DeviceId, DeviceId>, bool> Peers;
 };
 
 } // namespace
 
-Result<std::unique_ptr<Backend>> open(OpenedDriver Api) {
-  if (Api.failed())
-    return Api.status();
+Result<std::unique_ptr<Backend>> open(OpenedDriver Driver) {
+  if (Driver.failed())
+    return Driver.status();
   std::vector<DeviceDescription> Found;
-  for (DeviceId Id = 0; Id < (*Api)->facts().DeviceCount; ++Id) {
-    Result<DeviceDescription> Each = (*Api)->describe(Id);
+  for (DeviceId Id = 0; Id < (*Driver)->facts().DeviceCount; ++Id) {
+    Result<DeviceDescription> Each = (*Driver)->describe(Id);
     if (Each.failed())
       return Each.status();
     Found.push_back(std::move(*Each));
   }
-  return std::unique_ptr<Backend>(std::make_unique<GpuBackend>(std::move(*Api), std::move(Found)));
+  return std::unique_ptr<Backend>(
+      std::make_unique<GpuBackend>(std::move(*Driver), std::move(Found)));
 }
 
 } // namespace falx::gpu

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace falx::gpu {
 namespace {
@@ -40,11 +41,13 @@ void chooseBlock(format::Grid &Shape, const LoadedKernel &Kernel, const falx_dev
 
 } // namespace
 
-Status launchInParts(Driver &Api, Handle Stream, const Launch &Work,
+Status launchInParts(GpuDriver &Driver, Handle Stream, const Launch &Work,
                      std::span<const std::byte> Argument, const falx_device_facts &Device) {
   KernelCall Call{reinterpret_cast<void *>(Work.Kernel->Id), {}, Work.Shape, Argument};
   format::Grid &Shape = Call.Shape;
   const bool IsRange = Work.Kind == FALX_KERNEL_RANGE;
+  assert(Shape.Extent[0] != 0 && Shape.Extent[1] != 0 && Shape.Extent[2] != 0);
+  assert(Argument.size() <= format::MaxDirectArgumentBytes);
   if (IsRange)
     chooseBlock(Shape, *Work.Kernel, Device);
 
@@ -62,8 +65,9 @@ Status launchInParts(Driver &Api, Handle Stream, const Launch &Work,
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       Call.Blocks[Axis] =
           divideUp(std::min(Shape.Extent[Axis] - Shape.First[Axis], PerCall[Axis]), PerBlock[Axis]);
-    if (Status Launched = Api.launch(Stream, Call); Launched.failed())
+    if (Status Launched = Driver.launch(Stream, Call); Launched.failed())
       return Launched;
+    // On to the next part, as an odometer turns: axis 0 first, with a carry into the next.
     unsigned Axis = 0;
     for (; Axis < 3 && Shape.Extent[Axis] - Shape.First[Axis] <= PerCall[Axis]; ++Axis)
       Shape.First[Axis] = 0;

@@ -1,7 +1,7 @@
 // Small data that a stream must read after the call that supplied it has returned.
 #pragma once
 
-#include "runtime/backends/gpu/Driver.h"
+#include "runtime/backends/gpu/GpuDriver.h"
 
 #include <deque>
 #include <vector>
@@ -13,13 +13,16 @@ namespace falx::gpu {
 class Uploads {
 public:
   /// With `Reuses` false all data stays in place, for a graph to read at each replay.
-  Uploads(Driver &Api, Handle Stream, bool Reuses) : Api(Api), Stream(Stream), Reuses(Reuses) {}
+  Uploads(GpuDriver &Driver, Handle Stream, bool Reuses)
+      : Driver(Driver), Stream(Stream), Reuses(Reuses) {}
   Uploads(const Uploads &) = delete;
   /// No work that reads the data may be in flight.
   ~Uploads();
 
   /// Pinned memory, intact for the work that is added to the stream before the next call.
   Result<CopySide> reserve(std::size_t Bytes);
+  /// Device memory, which lasts as long.
+  Result<CopySide> reserveOnDevice(std::size_t Bytes);
   /// The address of a copy in device memory, which lasts as long.
   Result<void *> send(std::span<const std::byte> Data);
 
@@ -33,14 +36,15 @@ private:
 
   Status openBlock(std::size_t Bytes);
 
-  Driver &Api;
+  GpuDriver &Driver;
   const Handle Stream;
   const bool Reuses;
   /// Oldest first. The last is being filled.
   std::deque<Block> Pinned;
   std::size_t Used = 0;
-  /// The stream's order lets every copy land in the last. Earlier work may read the smaller ones.
-  std::vector<Block> Landings;
+  /// A stream runs its work in order, so each piece of work can use the last block in turn. The
+  /// smaller ones before it stay, since queued work may read them.
+  std::vector<Block> OnDevice;
 };
 
 } // namespace falx::gpu

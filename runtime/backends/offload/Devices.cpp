@@ -4,29 +4,29 @@
 
 namespace falx::offload {
 
-static Result<Plugin> pluginOf(const Api &Ol, void *Device) {
-  const Result<void *> Platform = ask<void *>(Ol.GetDeviceInfo, Device, DeviceInfo::Platform);
+static Result<Plugin> pluginOf(const Functions &Offload, void *Device) {
+  const Result<void *> Platform = ask<void *>(Offload.GetDeviceInfo, Device, DeviceInfo::Platform);
   if (Platform.failed())
     return Platform.status();
-  return ask<Plugin>(Ol.GetPlatformInfo, *Platform, PlatformInfo::Plugin);
+  return ask<Plugin>(Offload.GetPlatformInfo, *Platform, PlatformInfo::Plugin);
 }
 
-Result<Devices> findDevices(const Api &Ol) {
+Result<Devices> findDevices(const Functions &Offload) {
   using Handles = std::vector<void *>;
   Handles All, Amd, Nvidia;
   const auto Append = [](void *Device, void *List) {
     static_cast<Handles *>(List)->push_back(Device);
     return true;
   };
-  Status Outcome = call(Ol.Init);
+  Status Outcome = call(Offload.Init);
   if (!Outcome.failed())
-    Outcome = call(Ol.IterateDevices, Append, &All);
+    Outcome = call(Offload.IterateDevices, Append, &All);
   if (Outcome.failed())
     return Outcome;
 
   void *Host = nullptr;
   for (void *Each : All) {
-    const Result<Plugin> Owner = pluginOf(Ol, Each);
+    const Result<Plugin> Owner = pluginOf(Offload, Each);
     if (Owner.failed())
       return Owner.status();
     if (*Owner == Plugin::Host)
@@ -36,8 +36,9 @@ Result<Devices> findDevices(const Api &Ol) {
   }
   if (Amd.empty() && Nvidia.empty())
     return Status(FALX_ERRC_PLATFORM,
-                  Ol.Lib.name() + " finds no GPU. It must be able to open libhsa-runtime64.so for "
-                                  "an AMD GPU, or libcuda.so for an NVIDIA GPU.");
+                  Offload.Lib.name() +
+                      " finds no GPU. It must be able to open libhsa-runtime64.so for "
+                      "an AMD GPU, or libcuda.so for an NVIDIA GPU.");
   return Devices{Amd.empty() ? Nvidia : Amd, !Amd.empty(), Host};
 }
 
@@ -52,11 +53,12 @@ static Result<CodeTarget> nvidiaTarget(DeviceId Device) {
   return About->Target;
 }
 
-Result<gpu::DeviceDescription> describe(const Api &Ol, const Devices &All, DeviceId Device) {
+Result<gpu::DeviceDescription> describe(const Functions &Offload, const Devices &All,
+                                        DeviceId Device) {
   Status Outcome;
   const auto Read = [&]<typename T>(DeviceInfo What, T &Into) {
     if (!Outcome.failed())
-      Outcome = call(Ol.GetDeviceInfo, All.Gpus[Device], What, sizeof(T), &Into);
+      Outcome = call(Offload.GetDeviceInfo, All.Gpus[Device], What, sizeof(T), &Into);
   };
   gpu::DeviceDescription About;
   falx_device_facts &Known = About.Facts;

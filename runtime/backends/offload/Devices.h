@@ -1,8 +1,8 @@
 // Finds and describes liboffload's GPUs.
 #pragma once
 
-#include "runtime/backends/gpu/Driver.h"
-#include "runtime/backends/offload/Api.h"
+#include "runtime/backends/gpu/GpuDriver.h"
+#include "runtime/backends/offload/Functions.h"
 
 #include <vector>
 
@@ -17,8 +17,9 @@ struct Devices {
 };
 
 /// Starts the library. AMD's GPUs are preferred, and a failure says what to install.
-Result<Devices> findDevices(const Api &Ol);
+Result<Devices> findDevices(const Functions &Offload);
 
-Result<gpu::DeviceDescription> describe(const Api &Ol, const Devices &All, DeviceId Device);
+Result<gpu::DeviceDescription> describe(const Functions &Offload, const Devices &All,
+                                        DeviceId Device);
 
 } // namespace falx::offload

@@ -2,7 +2,7 @@
 // limits.
 #pragma once
 
-#include "runtime/backends/gpu/Driver.h"
+#include "runtime/backends/gpu/GpuDriver.h"
 
 namespace falx::offload {
 

@@ -1,11 +1,14 @@
 // The checked device's memory. Allocations lie far apart, and freed addresses are not soon reused.
 #pragma once
 
+#include "runtime/support/Fork.h"
+
 #include <falx/memory.h>
 
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <shared_mutex>
 
@@ -46,6 +49,10 @@ private:
   /// The mappings of freed allocations, oldest first.
   std::deque<Span> Quarantine;
   std::uint64_t QuarantinedBytes = 0;
+  /// Only the thread that took a shared mutex can give it back, and a child's has another id.
+  const ForkHooks OnFork{{.Before = [this] { Mutex.lock(); },
+                          .InParent = [this] { Mutex.unlock(); },
+                          .InChild = [this] { std::construct_at(&Mutex); }}};
 };
 
 } // namespace falx::cpu::check

@@ -1,7 +1,7 @@
 #include "runtime/backends/cpu/check/Launch.h"
 
 #include "runtime/backends/Common.h"
-#include "runtime/backends/cpu/Stream.h"
+#include "runtime/backends/cpu/CpuStream.h"
 #include "runtime/backends/cpu/check/Report.h"
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 namespace falx::cpu::check {
 namespace {
 
-/// In a command, the kernel's own argument follows it.
+/// In an operation, the kernel's own argument follows it.
 struct Header {
   format::CpuEntry *Entry;
   const Heap *Memory;

@@ -1,7 +1,7 @@
 // NVIDIA's driver API. A device's handle is its index, and Falx uses its primary context, as the
 // CUDA runtime and its libraries do.
 #include "runtime/backends/Common.h"
-#include "runtime/backends/gpu/drivers/TwinDriver.h"
+#include "runtime/backends/gpu/drivers/CudaLikeDriver.h"
 
 #include <atomic>
 #include <mutex>
@@ -44,17 +44,19 @@ struct RowCopy {
   std::size_t RowBytes, Rows;
 };
 
-class Cuda final : public TwinDriver {
+class Cuda final : public CudaLikeDriver {
 public:
-  explicit Cuda(Library Opened) : TwinDriver(FALX_BACKEND_CUDA, std::move(Opened), CudaAttributes) {
-    Facts.Name = "Falx CUDA";
-    Facts.Vendor = "NVIDIA Corporation";
+  explicit Cuda(Library Opened)
+      : CudaLikeDriver(FALX_BACKEND_CUDA, std::move(Opened), CudaAttributes) {
+    Facts.Platform.name = "Falx CUDA";
+    Facts.Platform.vendor = "NVIDIA Corporation";
+    Facts.HostCopiesBlock = true;
   }
 
   ~Cuda() override {
     for (DeviceId Device = 0; Device < Contexts.size(); ++Device)
       if (Contexts[Device])
-        ReleaseContext.Call(Device);
+        attempt(ReleaseContext, Device);
   }
 
   Result<void *> makeCurrent(DeviceId Device) override {
@@ -72,7 +74,7 @@ public:
     if (Outcome.failed())
       return Outcome;
     Outcome = call(ContextDevice, &Device);
-    PopContext.Call(&Context);
+    attempt(PopContext, &Context);
     if (!Outcome.failed())
       Outcome = retain(Device);
     if (!Outcome.failed() && Contexts[Device] != Context)
@@ -88,12 +90,12 @@ public:
   /// The driver refuses a hint for memory that cannot move, and its tools report that as an error.
   void hint(Handle Stream, const Hint &Work) override {
     if (Work.Bytes != 0 && pointerAttribute(Stream.Device, Work.Address, PointerIsManaged) == 1)
-      TwinDriver::hint(Stream, Work);
+      CudaLikeDriver::hint(Stream, Work);
   }
 
   bool enablePeerAccess(DeviceId Device, DeviceId Peer) override {
     return canAccessPeer(Device, Peer) && !retain(Peer).failed() && !select(Device).failed() &&
-           isPeerEnabled(EnablePeer.Call(Contexts[Peer], 0));
+           isPeerEnabled(attempt(EnablePeer, Contexts[Peer], 0));
   }
 
   Result<Handle> loadModule(DeviceId Device, const std::string &Code) override {
@@ -109,7 +111,7 @@ public:
 
   /// A kernel gets more than 48 KiB of local memory only if it asks.
   Result<FoundFunction> findFunction(Handle Module, const char *Name) override {
-    const Result<FoundFunction> Found = TwinDriver::findFunction(Module, Name);
+    const Result<FoundFunction> Found = CudaLikeDriver::findFunction(Module, Name);
     if (Found.failed())
       return Found;
     void *const Kernel = Found->Function.Native;
@@ -129,10 +131,14 @@ public:
 
   Status copyRows(Handle Stream, CopySide To, CopySide From, std::size_t RowBytes,
                   std::size_t Rows) override {
-    if (Rows == 1 || !fitsPitch(To, From))
-      return Driver::copyRows(Stream, To, From, RowBytes, Rows);
+    if (Status Selected = select(Stream.Device); Selected.failed())
+      return Selected;
+    // Within a device, the driver may refuse a pitch that cuMemAllocPitch did not choose.
     const RowCopy Wanted{RowCopy::Side(From), RowCopy::Side(To), RowBytes, Rows};
-    return callOn(Stream.Device, CopyRows, &Wanted, Stream.Native);
+    if (Rows != 1 && fitsPitch(To.RowPitch, From.RowPitch) &&
+        attempt(CopyRows, &Wanted, Stream.Native) == 0)
+      return Status::ok();
+    return GpuDriver::copyRows(Stream, To, From, RowBytes, Rows);
   }
 
 private:
@@ -161,7 +167,7 @@ private:
       return Retained;
     void *const Wanted = Contexts[Device].load(std::memory_order_relaxed);
     void *Current = nullptr;
-    if (GetContext.Call(&Current) == 0 && Current == Wanted)
+    if (attempt(GetContext, &Current) == 0 && Current == Wanted)
       return Status::ok();
     return call(SetContext, Wanted);
   }
@@ -181,13 +187,14 @@ private:
     return Status::ok();
   }
 
-  std::string versionText(int Version) const override {
-    return "CUDA " + std::to_string(Version / 1000) + "." + std::to_string(Version % 1000 / 10);
+  void adaptToVersion() override {
+    VersionText =
+        "CUDA " + std::to_string(Version / 1000) + "." + std::to_string(Version % 1000 / 10);
   }
 
   const char *errorName(int Code) const override {
     const char *Name = nullptr;
-    ErrorName.Call(Code, &Name);
+    attempt(ErrorName, Code, &Name);
     return Name;
   }
 
@@ -213,17 +220,19 @@ private:
   std::vector<std::atomic<void *>> Contexts;
 };
 
+/// Falx's PTX has version 7.8, which came with CUDA 11.8.
+OpenedDriver start(Library Opened) {
+  return CudaLikeDriver::start(std::make_unique<Cuda>(std::move(Opened)),
+                               "An NVIDIA GPU needs a driver for CUDA 11.8 or later; check that "
+                               "nvidia-smi lists it.");
+}
+
 } // namespace
 
 OpenedDriver openCuda() {
-  Result<Library> Opened =
-      Library::open({{std::string("libcuda.so.1")}},
-                    "libcuda.so.1 is not installed. For an NVIDIA GPU, install NVIDIA's driver.");
-  if (Opened.failed())
-    return Opened.status();
-  return TwinDriver::start(std::make_unique<Cuda>(std::move(*Opened)),
-                           "An NVIDIA GPU needs a driver for CUDA 11.4 or later; check that "
-                           "nvidia-smi lists it.");
+  return Library::startFirst(
+      {{std::string("libcuda.so.1")}},
+      "libcuda.so.1 is not installed. For an NVIDIA GPU, install NVIDIA's driver.", start);
 }
 
 } // namespace falx::gpu

@@ -1,7 +1,7 @@
 // A driver's shared library, and typed pointers to its functions.
 #pragma once
 
-#include "runtime/support/Status.h"
+#include "runtime/backends/gpu/GpuDriver.h"
 
 #include <span>
 
@@ -10,9 +10,13 @@ namespace falx::gpu {
 /// It is never closed: drivers start threads and register exit hooks.
 class Library {
 public:
-  /// Opens the first of `Names` that the process has loaded, or else the first that loads. A
-  /// failure gives the loader's reason, or `Absence` if there is no such file at all.
-  static Result<Library> open(std::span<const std::string> Names, const std::string &Absence);
+  /// Opens each of `Names` in turn, until `Start` makes a driver of one. If the process has loaded
+  /// one of them already, only that is tried. A failure is that of the first file that exists, or
+  /// `Absence` if none does.
+  static OpenedDriver startFirst(std::span<const std::string> Names, const std::string &Absence,
+                                 OpenedDriver (*Start)(Library));
+  /// If the process has loaded this library, it stays mapped even when its user closes it.
+  static void keepMapped(const char *Name);
 
   const std::string &name() const { return Name; }
   bool has(const char *Symbol) const;
@@ -28,6 +32,7 @@ private:
   const char *Missing = nullptr;
 };
 
+/// A function of a library, and its name for messages.
 template <typename Signature> struct Symbol {
   Symbol(Library &From, const char *Name)
       : Name(Name), Call(reinterpret_cast<Signature *>(From.find(Name))) {}

@@ -1,4 +1,4 @@
-#include "runtime/backends/gpu/drivers/TwinDriver.h"
+#include "runtime/backends/gpu/drivers/CudaLikeDriver.h"
 
 #include "runtime/backends/Common.h"
 
@@ -11,10 +11,13 @@ enum ErrorCode {
   OutOfMemory = 2,
   NoDevice = 100,
   InvalidDevice = 101,
-  NotReady = 600,
   IllegalAddress = 700,
   OutOfResources = 701,
+  StackError = 714,
+  IllegalInstruction = 715,
   MisalignedAddress = 716,
+  InvalidAddressSpace = 717,
+  InvalidProgramCounter = 718,
   LaunchFailure = 719
 };
 
@@ -39,36 +42,36 @@ template <typename T> T load(std::span<const std::byte> Bytes) {
 
 } // namespace
 
-TwinDriver::TwinDriver(falx_backend Kind, Library Opened, const Attributes &Numbers)
+CudaLikeDriver::CudaLikeDriver(falx_backend Kind, Library Opened, const Attributes &Numbers)
     : IsHip(Kind == FALX_BACKEND_HIP), Lib(std::move(Opened)), Numbers(Numbers) {
-  Facts.Kind = Kind;
+  Facts.Platform.backend = Kind;
 }
 
-OpenedDriver TwinDriver::start(std::unique_ptr<TwinDriver> Api, const char *Remedy) {
+OpenedDriver CudaLikeDriver::start(std::unique_ptr<CudaLikeDriver> Driver, const char *Remedy) {
   const auto Refuse = [&](const std::string &Cause) {
     return Status(FALX_ERRC_PLATFORM, Cause + " " + Remedy);
   };
-  if (const Status Complete = Api->Lib.checkComplete(); Complete.failed())
+  if (const Status Complete = Driver->Lib.checkComplete(); Complete.failed())
     return Refuse(Complete.message());
-  int Count = 0, Number = 0;
-  const int Code = Api->Init.Call(0);
+  int Count = 0;
+  const int Code = Driver->attempt(Driver->Init, 0);
   Status Outcome;
   if (Code != NoDevice && Code != InvalidDevice)
-    Outcome = Code ? Api->failure(Api->Init.Name, Code) : Api->call(Api->DeviceCount, &Count);
+    Outcome =
+        Code ? Driver->failure(Driver->Init.Name, Code) : Driver->call(Driver->DeviceCount, &Count);
   if (!Outcome.failed() && Count != 0)
-    Outcome = Api->call(Api->Version, &Number);
+    Outcome = Driver->call(Driver->GetVersion, &Driver->Version);
   if (Outcome.failed())
     return Refuse(Outcome.message());
   if (Count == 0)
-    return Refuse(Api->Lib.name() + " finds no GPU.");
-  Api->Facts.DeviceCount = Count;
-  Api->Facts.Version = Api->versionText(Number);
-  // HIP 5 had graphs only as a beta.
-  Api->Facts.CapturesGraphs = !Api->IsHip || Number >= 60'000'000;
-  return std::unique_ptr<Driver>(std::move(Api));
+    return Refuse(Driver->Lib.name() + " finds no GPU.");
+  Driver->Facts.DeviceCount = Count;
+  Driver->adaptToVersion();
+  Driver->Facts.Platform.version = Driver->VersionText.c_str();
+  return std::unique_ptr<GpuDriver>(std::move(Driver));
 }
 
-Status TwinDriver::failure(const char *Name, int Code) const {
+Status CudaLikeDriver::failure(const char *Name, int Code) const {
   const char *Text = errorName(Code);
   const std::string Message = std::string(Name) + " failed with " + (Text ? Text : "an error") +
                               " (" + std::to_string(Code) + ").";
@@ -78,7 +81,11 @@ Status TwinDriver::failure(const char *Name, int Code) const {
   case OutOfResources:
     return {FALX_ERRC_ND_RANGE, Message + " Use smaller work-groups."};
   case IllegalAddress:
+  case StackError:
+  case IllegalInstruction:
   case MisalignedAddress:
+  case InvalidAddressSpace:
+  case InvalidProgramCounter:
   case LaunchFailure:
     return {FALX_ERRC_RUNTIME,
             Message + " A kernel has faulted, and the device is lost to this process. Build with "
@@ -88,23 +95,23 @@ Status TwinDriver::failure(const char *Name, int Code) const {
   }
 }
 
-Status TwinDriver::asBuildFailure(const Status &Failure, const std::string &Detail) {
+Status CudaLikeDriver::asBuildFailure(const Status &Failure, const std::string &Detail) {
   if (Failure.code() == FALX_ERRC_MEMORY_ALLOCATION)
     return Failure;
   return {FALX_ERRC_BUILD, Failure.message() + " " + Detail};
 }
 
-Status TwinDriver::release(const Function<void *> &Destroy, Handle Object) {
+Status CudaLikeDriver::release(const Function<void *> &Destroy, Handle Object) {
   (void)select(Object.Device);
   return call(Destroy, Object.Native);
 }
 
-Result<int> TwinDriver::attribute(DeviceId Device, int Number) const {
+Result<int> CudaLikeDriver::attribute(DeviceId Device, int Number) const {
   int Value = 0;
   return valueUnless(call(DeviceAttribute, &Value, Number, Device), Value);
 }
 
-Result<DeviceDescription> TwinDriver::describe(DeviceId Device) {
+Result<DeviceDescription> CudaLikeDriver::describe(DeviceId Device) {
   DeviceDescription About;
   falx_device_facts &Known = About.Facts;
   char Name[256] = {};
@@ -145,7 +152,7 @@ Result<DeviceDescription> TwinDriver::describe(DeviceId Device) {
   return valueUnless(Outcome, About);
 }
 
-Result<std::uint64_t> TwinDriver::uuidHalf(DeviceId Device, bool IsHigh) const {
+Result<std::uint64_t> CudaLikeDriver::uuidHalf(DeviceId Device, bool IsHigh) const {
   std::uint64_t Halves[2] = {};
   if (Status Asked = call(DeviceUuid, Halves, Device); Asked.failed())
     return Asked;
@@ -155,7 +162,7 @@ Result<std::uint64_t> TwinDriver::uuidHalf(DeviceId Device, bool IsHigh) const {
   return Halves[IsHigh];
 }
 
-Result<std::uint64_t> TwinDriver::query(DeviceId Device, falx_query Question) {
+Result<std::uint64_t> CudaLikeDriver::query(DeviceId Device, falx_query Question) {
   const auto Scaled = [&](int Number, int Divisor) -> Result<std::uint64_t> {
     const Result<int> Value = attribute(Device, Number);
     if (Value.failed() || *Value <= 0)
@@ -179,7 +186,7 @@ Result<std::uint64_t> TwinDriver::query(DeviceId Device, falx_query Question) {
   }
 }
 
-Result<void *> TwinDriver::allocate(DeviceId Device, falx_usm_kind Kind, std::size_t Bytes) {
+Result<void *> CudaLikeDriver::allocate(DeviceId Device, falx_usm_kind Kind, std::size_t Bytes) {
   void *Memory = nullptr;
   if (Kind == FALX_USM_DEVICE)
     return valueUnless(callOn(Device, AllocateDevice, &Memory, Bytes), Memory);
@@ -189,18 +196,18 @@ Result<void *> TwinDriver::allocate(DeviceId Device, falx_usm_kind Kind, std::si
   return valueUnless(callOn(Device, AllocateHost, &Memory, Bytes, Flags), Memory);
 }
 
-Status TwinDriver::deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory) {
+Status CudaLikeDriver::deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory) {
   return release(Kind == FALX_USM_HOST ? FreeHost : Free, {Device, Memory});
 }
 
-bool TwinDriver::canAccessPeer(DeviceId Device, DeviceId Peer) const {
+bool CudaLikeDriver::canAccessPeer(DeviceId Device, DeviceId Peer) const {
   int Can = 0;
-  return CanAccessPeer.Call(&Can, Device, Peer) == 0 && Can != 0;
+  return attempt(CanAccessPeer, &Can, Device, Peer) == 0 && Can != 0;
 }
 
-Status TwinDriver::unloadModule(Handle Module) { return release(Unload, Module); }
+Status CudaLikeDriver::unloadModule(Handle Module) { return release(Unload, Module); }
 
-Result<FoundFunction> TwinDriver::findFunction(Handle Module, const char *Name) {
+Result<FoundFunction> CudaLikeDriver::findFunction(Handle Module, const char *Name) {
   void *Found = nullptr;
   int MaxThreads = 0;
   Status Outcome = callOn(Module.Device, GetFunction, &Found, Module.Native, Name);
@@ -211,7 +218,7 @@ Result<FoundFunction> TwinDriver::findFunction(Handle Module, const char *Name) 
   return FoundFunction{{Module.Device, Found}, static_cast<std::uint32_t>(MaxThreads)};
 }
 
-Result<Handle> TwinDriver::createStream(DeviceId Device, Priority Level) {
+Result<Handle> CudaLikeDriver::createStream(DeviceId Device, Priority Level) {
   int Lowest = 0, Highest = 0;
   if (Level != Priority::Normal)
     if (Status Asked = callOn(Device, PriorityRange, &Lowest, &Highest); Asked.failed())
@@ -222,9 +229,9 @@ Result<Handle> TwinDriver::createStream(DeviceId Device, Priority Level) {
                      Made);
 }
 
-Status TwinDriver::destroyStream(Handle Stream) { return release(StreamDestroy, Stream); }
+Status CudaLikeDriver::destroyStream(Handle Stream) { return release(StreamDestroy, Stream); }
 
-Status TwinDriver::launch(Handle Stream, const KernelCall &Call) {
+Status CudaLikeDriver::launch(Handle Stream, const KernelCall &Call) {
   const void *Parameters[] = {&Call.Shape, Call.Argument.data()};
   const auto &Threads = Call.Shape.GroupSize;
   return callOn(Stream.Device, LaunchKernel, Call.Function, Call.Blocks[0], Call.Blocks[1],
@@ -232,7 +239,7 @@ Status TwinDriver::launch(Handle Stream, const KernelCall &Call) {
                 Stream.Native, Parameters, nullptr);
 }
 
-Status TwinDriver::fill(Handle Stream, const Fill &Work) {
+Status CudaLikeDriver::fill(Handle Stream, const Fill &Work) {
   const auto With = [&]<typename T>(const Function<void *, T, std::size_t, void *> &Set) {
     return callOn(Stream.Device, Set, Work.To.Address, load<T>(Work.Pattern),
                   Work.Bytes / sizeof(T), Stream.Native);
@@ -242,31 +249,31 @@ Status TwinDriver::fill(Handle Stream, const Fill &Work) {
                                     : With(Set32);
 }
 
-void TwinDriver::hint(Handle Stream, const Hint &Work) {
+void CudaLikeDriver::hint(Handle Stream, const Hint &Work) {
   if (select(Stream.Device).failed())
     return;
   if (Work.Advice)
-    Advise.Call(Work.Address, Work.Bytes, *Work.Advice, Stream.Device);
+    attempt(Advise, Work.Address, Work.Bytes, *Work.Advice, Stream.Device);
   else
-    Prefetch.Call(Work.Address, Work.Bytes, Stream.Device, Stream.Native);
+    attempt(Prefetch, Work.Address, Work.Bytes, Stream.Device, Stream.Native);
 }
 
-Result<bool> TwinDriver::poll(const Function<void *> &Query, Handle Subject) {
+Result<bool> CudaLikeDriver::poll(const Function<void *> &Query, Handle Subject) {
   if (Status Selected = select(Subject.Device); Selected.failed())
     return Selected;
-  const int Code = Query.Call(Subject.Native);
+  const int Code = attempt(Query, Subject.Native);
   if (Code != 0 && Code != NotReady)
     return failure(Query.Name, Code);
   return Code == 0;
 }
 
-Result<bool> TwinDriver::isIdle(Handle Stream) { return poll(StreamQuery, Stream); }
+Result<bool> CudaLikeDriver::isIdle(Handle Stream) { return poll(StreamQuery, Stream); }
 
-Status TwinDriver::synchronize(Handle Stream) {
+Status CudaLikeDriver::synchronize(Handle Stream) {
   return callOn(Stream.Device, StreamSynchronize, Stream.Native);
 }
 
-Status TwinDriver::record(Handle Stream, Handle &Event, bool Timed) {
+Status CudaLikeDriver::record(Handle Stream, Handle &Event, bool Timed) {
   if (!Event.Native) {
     void *Made = nullptr;
     if (Status Created = callOn(Stream.Device, EventCreate, &Made, Timed ? 0 : UntimedEvent);
@@ -277,31 +284,31 @@ Status TwinDriver::record(Handle Stream, Handle &Event, bool Timed) {
   return callOn(Stream.Device, EventRecord, Event.Native, Stream.Native);
 }
 
-Status TwinDriver::orderAfter(Handle Stream, Handle Event) {
+Status CudaLikeDriver::orderAfter(Handle Stream, Handle Event) {
   return callOn(Stream.Device, StreamWait, Stream.Native, Event.Native, 0);
 }
 
-Result<bool> TwinDriver::hasFired(Handle Event) { return poll(EventQuery, Event); }
+Result<bool> CudaLikeDriver::hasFired(Handle Event) { return poll(EventQuery, Event); }
 
-Status TwinDriver::wait(Handle Event) {
+Status CudaLikeDriver::wait(Handle Event) {
   return callOn(Event.Device, EventSynchronize, Event.Native);
 }
 
-void TwinDriver::destroyEvent(Handle Event) {
+void CudaLikeDriver::destroyEvent(Handle Event) {
   if (Event.Native)
     (void)release(EventDestroy, Event);
 }
 
-Result<float> TwinDriver::millisecondsBetween(Handle From, Handle To) {
+Result<float> CudaLikeDriver::millisecondsBetween(Handle From, Handle To) {
   float Interval = 0;
   return valueUnless(callOn(To.Device, EventInterval, &Interval, From.Native, To.Native), Interval);
 }
 
-Status TwinDriver::beginCapture(Handle Stream) {
+Status CudaLikeDriver::beginCapture(Handle Stream) {
   return callOn(Stream.Device, CaptureBegin, Stream.Native, RelaxedCapture);
 }
 
-Result<CapturedNodes> TwinDriver::captureTail(Handle Stream) {
+Result<CapturedNodes> CudaLikeDriver::captureTail(Handle Stream) {
   int State = 0;
   unsigned long long Serial = 0;
   void *Graph = nullptr, *const *First = nullptr;
@@ -313,24 +320,24 @@ Result<CapturedNodes> TwinDriver::captureTail(Handle Stream) {
   return CapturedNodes(First, First + Count);
 }
 
-Status TwinDriver::setCaptureTail(Handle Stream, const CapturedNodes &Tail) {
+Status CudaLikeDriver::setCaptureTail(Handle Stream, const CapturedNodes &Tail) {
   return callOn(Stream.Device, CaptureUpdate, Stream.Native, Tail.data(), Tail.size(), ReplaceTail);
 }
 
-Result<Handle> TwinDriver::endCapture(Handle Stream) {
+Result<Handle> CudaLikeDriver::endCapture(Handle Stream) {
   void *Recorded = nullptr;
   if (Status Ended = callOn(Stream.Device, CaptureEnd, Stream.Native, &Recorded); Ended.failed())
     return Ended;
   Handle Runnable{Stream.Device};
   const Status Built = call(GraphInstantiate, &Runnable.Native, Recorded, 0);
-  GraphDestroy.Call(Recorded);
+  attempt(GraphDestroy, Recorded);
   return valueUnless(Built, Runnable);
 }
 
-Status TwinDriver::replay(Handle Stream, Handle Graph) {
+Status CudaLikeDriver::replay(Handle Stream, Handle Graph) {
   return callOn(Stream.Device, GraphLaunch, Graph.Native, Stream.Native);
 }
 
-void TwinDriver::destroyGraph(Handle Graph) { (void)release(GraphExecDestroy, Graph); }
+void CudaLikeDriver::destroyGraph(Handle Graph) { (void)release(GraphExecDestroy, Graph); }
 
 } // namespace falx::gpu

@@ -13,12 +13,14 @@ struct Handle {
   void *Native = nullptr;
 };
 
-struct DriverFacts {
-  falx_backend Kind{};
-  std::string Name, Vendor, Version;
-  unsigned DeviceCount = 0;
-  bool CapturesGraphs = false;
-  /// Driver::fill needs an address and a length that are multiples of this.
+struct DriverFacts : BackendFacts {
+  DriverFacts() {
+    PageableCopiesBlock = true;
+    // HIP has as many hardware queues.
+    ConcurrentStreams = 4;
+  }
+
+  /// GpuDriver::fill needs an address and a length that are multiples of this.
   std::size_t FillUnit = 1;
 };
 
@@ -44,18 +46,40 @@ struct KernelCall {
   std::span<const std::byte> Argument;
 };
 
+/// The driver's side of GraphCapture.
+class GraphFunctions {
+public:
+  virtual Status beginCapture(Handle Stream) = 0;
+  virtual Result<CapturedNodes> captureTail(Handle Stream) = 0;
+  virtual Status setCaptureTail(Handle Stream, const CapturedNodes &Tail) = 0;
+  virtual Result<Handle> endCapture(Handle Stream) = 0;
+  virtual Status replay(Handle Stream, Handle Graph) = 0;
+  virtual void destroyGraph(Handle Graph) = 0;
+
+protected:
+  ~GraphFunctions() = default;
+};
+
+/// The driver's side of NativeHandles.
+class InteropFunctions {
+public:
+  virtual Result<void *> makeCurrent(DeviceId Device) = 0;
+  virtual Result<DeviceId> deviceOfStream(void *Native) = 0;
+
+protected:
+  ~InteropFunctions() = default;
+};
+
 /// Each method is about one call of the library, and keeps no state of its own. Any thread may call
 /// any of them. Unless a comment says otherwise they mean what Backend's methods do.
-class Driver {
+class GpuDriver {
 public:
-  virtual ~Driver() = default;
+  virtual ~GpuDriver() = default;
 
   const DriverFacts &facts() const { return Facts; }
   /// Makes no context.
   virtual Result<DeviceDescription> describe(DeviceId Device) = 0;
   virtual Result<std::uint64_t> query(DeviceId Device, falx_query Question) = 0;
-  virtual Result<void *> makeCurrent(DeviceId Device) = 0;
-  virtual Result<DeviceId> deviceOfStream(void *Native) = 0;
 
   virtual Result<void *> allocate(DeviceId Device, falx_usm_kind Kind, std::size_t Bytes) = 0;
   virtual Status deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory) = 0;
@@ -86,30 +110,29 @@ public:
   virtual Status record(Handle Stream, Handle &Event, bool Timed) = 0;
   virtual Status orderAfter(Handle Stream, Handle Event) = 0;
   virtual Result<bool> hasFired(Handle Event) = 0;
+  /// Other threads may use the event meanwhile, and must not be held up.
   virtual Status wait(Handle Event) = 0;
   /// Does nothing to an empty handle.
   virtual void destroyEvent(Handle Event) = 0;
   /// Both events have fired. The result is negative if `To` did so first.
   virtual Result<float> millisecondsBetween(Handle From, Handle To) = 0;
 
-  virtual Status beginCapture(Handle Stream) = 0;
-  virtual Result<CapturedNodes> captureTail(Handle Stream) = 0;
-  virtual Status setCaptureTail(Handle Stream, const CapturedNodes &Tail) = 0;
-  virtual Result<Handle> endCapture(Handle Stream) = 0;
-  virtual Status replay(Handle Stream, Handle Graph) = 0;
-  virtual void destroyGraph(Handle Graph) = 0;
+  /// These are null if the library has no such thing.
+  virtual GraphFunctions *graphs() { return nullptr; }
+  virtual InteropFunctions *interop() { return nullptr; }
 
 protected:
   DriverFacts Facts;
 };
 
+/// The same memory, further on.
 inline CopySide advanced(CopySide Side, std::size_t Bytes) {
   Side.Address = static_cast<std::byte *>(Side.Address) + Bytes;
   return Side;
 }
 
-inline Status Driver::copyRows(Handle Stream, CopySide To, CopySide From, std::size_t RowBytes,
-                               std::size_t Rows) {
+inline Status GpuDriver::copyRows(Handle Stream, CopySide To, CopySide From, std::size_t RowBytes,
+                                  std::size_t Rows) {
   Status Outcome;
   for (std::size_t Row = 0; Row < Rows && !Outcome.failed(); ++Row)
     Outcome = copy(Stream, advanced(To, Row * To.RowPitch), advanced(From, Row * From.RowPitch),
@@ -118,7 +141,7 @@ inline Status Driver::copyRows(Handle Stream, CopySide To, CopySide From, std::s
 }
 
 /// Each failure says why there is no device, and what to install.
-using OpenedDriver = Result<std::unique_ptr<Driver>>;
+using OpenedDriver = Result<std::unique_ptr<GpuDriver>>;
 OpenedDriver openHip();
 OpenedDriver openCuda();
 

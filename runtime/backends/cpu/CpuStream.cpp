@@ -1,8 +1,10 @@
-#include "runtime/backends/cpu/Stream.h"
+#include "runtime/backends/cpu/CpuStream.h"
 
 #include "runtime/backends/Common.h"
 
 #include <algorithm>
+#include <cassert>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -13,11 +15,11 @@ constexpr std::size_t SegmentBytes = 32 * 1024;
 constexpr std::size_t KeptSegments = 256;
 } // namespace
 
-/// Followed by its commands.
-struct alignas(CacheLine) Stream::Segment {
+/// Followed by its operations.
+struct alignas(CacheLine) CpuStream::Segment {
   Segment *Next;
   std::size_t Capacity;
-  /// Once this many commands are complete, the owner has left the segment.
+  /// Once this many operations are complete, the owner has left the segment.
   std::uint64_t FreeAt;
 
   std::byte *data() { return reinterpret_cast<std::byte *>(this + 1); }
@@ -28,12 +30,12 @@ struct alignas(CacheLine) Stream::Segment {
   void destroy() { ::operator delete(this, std::align_val_t{CacheLine}); }
 };
 
-Stream::~Stream() {
+CpuStream::~CpuStream() {
   while (Oldest)
     std::exchange(Oldest, Oldest->Next)->destroy();
 }
 
-void Stream::startSegment(std::size_t Bytes) {
+void CpuStream::startSegment(std::size_t Bytes) {
   Segment *Fresh = nullptr;
   const std::uint64_t Done = Completed.load(std::memory_order_acquire);
   while (!Fresh && Oldest && Oldest->FreeAt <= Done) {
@@ -52,7 +54,7 @@ void Stream::startSegment(std::size_t Bytes) {
   }
 
   if (Newest) {
-    new (Write) Command{};
+    new (Write) Operation{};
     Newest->Next = Fresh;
     Newest->FreeAt = Appended + 1;
   } else {
@@ -64,40 +66,54 @@ void Stream::startSegment(std::size_t Bytes) {
   WriteEnd = Write + Fresh->Capacity;
 }
 
-Command &Stream::append(Routine *Code, std::size_t ArgumentBytes, bool HasGrid) {
+Operation &CpuStream::append(Routine *Code, std::size_t ArgumentBytes, bool HasGrid) {
   // Whole lines, so that the owner never reads a line that is being written.
   const std::uint32_t Bytes =
-      roundUp(sizeof(Command) + (HasGrid ? sizeof(format::Grid) : 0) + ArgumentBytes, CacheLine);
-  const std::size_t WithEndMark = Bytes + sizeof(Command);
+      roundUp(sizeof(Operation) + (HasGrid ? sizeof(format::Grid) : 0) + ArgumentBytes, CacheLine);
+  const std::size_t WithEndMark = Bytes + sizeof(Operation);
   if (static_cast<std::size_t>(WriteEnd - Write) < WithEndMark)
     startSegment(WithEndMark);
-  auto *Added = new (Write) Command{Code, 1, 0, Bytes, HasGrid, false, false};
+  auto *Added = new (Write) Operation{Code, 1, 0, Bytes, HasGrid, false, false};
   Write += Bytes;
-  // These lines were last in the owner's cache, and `publish` waits for its stores.
+  // `publish` waits until its stores own their cache lines, which the owner read last. So ask now
+  // for the lines of the operations to come.
   for (std::size_t Ahead = 0; Ahead < std::min<std::size_t>(Bytes, 4 * CacheLine);
        Ahead += CacheLine)
     asm("prefetchw %c2(%0,%1)" : : "r"(Write), "r"(Ahead), "i"(4 * CacheLine));
   return *Added;
 }
 
-void Stream::appendHold(Point Until) {
-  new (append(nullptr, sizeof Until, false).argument()) Point(Until);
+void CpuStream::appendHold(StreamPoint Until) {
+  new (append(nullptr, sizeof Until, false).argument()) StreamPoint(Until);
 }
 
-Command &Stream::front() {
-  if (reinterpret_cast<Command *>(Read)->Bytes == 0) {
+Operation &CpuStream::front() {
+  assert(Completed < Submitted && "the stream is empty");
+  if (reinterpret_cast<Operation *>(Read)->Bytes == 0) {
     Reading = Reading->Next;
     Read = Reading->data();
   }
-  return *reinterpret_cast<Command *>(Read);
+  return *reinterpret_cast<Operation *>(Read);
 }
 
-bool Stream::pop() {
-  Read += reinterpret_cast<Command *>(Read)->Bytes;
+bool CpuStream::pop() {
+  assert(State == Phase::Owned && Completed < Submitted);
+  Read += reinterpret_cast<Operation *>(Read)->Bytes;
   const std::uint64_t Count = Completed.load(std::memory_order_relaxed) + 1;
   // A watcher stores WatchedCount and then loads Completed, so one side sees the other.
   Completed.store(Count);
   return Count >= WatchedCount.load();
+}
+
+void CpuStream::restartAfterFork() {
+  const std::uint64_t Count = Submitted;
+  const Failure Pending = Completed != Count ? Failure::Forked : Unreported.load();
+  // A thread may have been changing the segments or the watchers, so those are left as they are.
+  std::construct_at(this);
+  Appended = Count;
+  Submitted = Count;
+  Completed = Count;
+  Unreported = Pending;
 }
 
 } // namespace falx::cpu

@@ -9,7 +9,7 @@ namespace falx {
 
 /// Owns every object that it made until it is destroyed itself. An object comes back from `take`
 /// in the state in which it was given. Any thread may call it.
-template <typename T> class Recycler {
+template <typename T> class FreeList {
 public:
   T &take() {
     std::lock_guard Guard(Lock);
@@ -28,8 +28,11 @@ public:
     Spare.push_back(&Object);
   }
 
-  /// Spare or not. No other thread may be using the recycler.
+  /// Spare or not. No other thread may be using the list.
   const std::vector<std::unique_ptr<T>> &all() const { return All; }
+
+  /// For ForkHooks, which must find the list in order.
+  std::mutex &mutex() { return Lock; }
 
 private:
   std::mutex Lock;

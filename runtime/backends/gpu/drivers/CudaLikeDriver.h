@@ -1,7 +1,8 @@
-// What HIP and the CUDA driver API have in common: most signatures, flags and error numbers.
+// The part of a driver that HIP and CUDA share. HIP copies most of the signatures, flags and error
+// numbers of CUDA's driver API, so only the functions' names differ here.
 #pragma once
 
-#include "runtime/backends/gpu/Driver.h"
+#include "runtime/backends/gpu/GpuDriver.h"
 #include "runtime/backends/gpu/drivers/Library.h"
 
 namespace falx::gpu {
@@ -16,10 +17,10 @@ struct Attributes {
   int MemoryClockKHz, MemoryBusBits;
 };
 
-class TwinDriver : public Driver {
+class CudaLikeDriver : public GpuDriver, public GraphFunctions, public InteropFunctions {
 public:
   /// Starts the library, and counts its devices. A failure is followed by `Remedy`.
-  static OpenedDriver start(std::unique_ptr<TwinDriver> Api, const char *Remedy);
+  static OpenedDriver start(std::unique_ptr<CudaLikeDriver> Driver, const char *Remedy);
 
   Result<DeviceDescription> describe(DeviceId Device) override;
   Result<std::uint64_t> query(DeviceId Device, falx_query Question) override;
@@ -44,6 +45,9 @@ public:
   void destroyEvent(Handle Event) override;
   Result<float> millisecondsBetween(Handle From, Handle To) override;
 
+  GraphFunctions *graphs() override { return HasGraphs ? this : nullptr; }
+  InteropFunctions *interop() override { return this; }
+
   Status beginCapture(Handle Stream) override;
   Result<CapturedNodes> captureTail(Handle Stream) override;
   Status setCaptureTail(Handle Stream, const CapturedNodes &Tail) override;
@@ -52,24 +56,36 @@ public:
   void destroyGraph(Handle Graph) override;
 
 protected:
-  TwinDriver(falx_backend Kind, Library Opened, const Attributes &Numbers);
+  CudaLikeDriver(falx_backend Kind, Library Opened, const Attributes &Numbers);
 
   /// Makes the device current on this thread, unless it is already.
   virtual Status select(DeviceId Device) = 0;
   /// Sets the target, and the aspects that no common attribute gives.
   virtual Status describeTarget(DeviceId Device, DeviceDescription &About) = 0;
-  virtual std::string versionText(int Version) const = 0;
+  /// Sets VersionText, and what depends on the library's version, once the devices are counted.
+  virtual void adaptToVersion() = 0;
   /// May be null.
   virtual const char *errorName(int Code) const = 0;
 
-  Status check(const char *Name, int Code) const {
-    return Code == 0 ? Status::ok() : failure(Name, Code);
+  /// Called after each failure, so that the program's own use of the library does not meet it.
+  virtual void forgetFailure() const {}
+
+  /// Every call goes through here. Returns the library's error number.
+  template <typename... Parameters>
+  int attempt(const Function<Parameters...> &Callee,
+              std::type_identity_t<Parameters>... Arguments) const {
+    const int Code = Callee.Call(Arguments...);
+    if (Code != 0 && Code != NotReady) [[unlikely]]
+      forgetFailure();
+    return Code;
   }
   template <typename... Parameters>
   Status call(const Function<Parameters...> &Callee,
               std::type_identity_t<Parameters>... Arguments) const {
-    return check(Callee.Name, Callee.Call(Arguments...));
+    const int Code = attempt(Callee, Arguments...);
+    return Code == 0 ? Status::ok() : failure(Callee.Name, Code);
   }
+  /// The same, with the device current.
   template <typename... Parameters>
   Status callOn(DeviceId Device, const Function<Parameters...> &Callee,
                 std::type_identity_t<Parameters>... Arguments) {
@@ -81,20 +97,24 @@ protected:
   Result<int> attribute(DeviceId Device, int Number) const;
   bool canAccessPeer(DeviceId Device, DeviceId Peer) const;
   static bool isPeerEnabled(int Code) { return Code == 0 || Code == PeerAlreadyEnabled; }
-  /// Longer rows are copied one by one.
-  static bool fitsPitch(const CopySide &To, const CopySide &From) {
-    return To.RowPitch <= INT32_MAX && From.RowPitch <= INT32_MAX;
+  /// Whether the library takes these pitches. Longer rows are copied one by one.
+  static bool fitsPitch(std::size_t To, std::size_t From) {
+    return To <= INT32_MAX && From <= INT32_MAX;
   }
   static Status asBuildFailure(const Status &Failure, const std::string &Detail);
 
   const bool IsHip;
   Library Lib;
   const Attributes Numbers;
+  /// As the library gives it, and as people write it.
+  int Version = 0;
+  std::string VersionText;
+  bool HasGraphs = true;
   const Function<int *, int, void *> FunctionAttribute{
       Lib, pick("hipFuncGetAttribute", "cuFuncGetAttribute")};
 
 private:
-  static constexpr int PeerAlreadyEnabled = 704;
+  static constexpr int NotReady = 600, PeerAlreadyEnabled = 704;
 
   const char *pick(const char *Hip, const char *Cuda) const { return IsHip ? Hip : Cuda; }
   Status failure(const char *Name, int Code) const;
@@ -104,7 +124,7 @@ private:
   Result<std::uint64_t> uuidHalf(DeviceId Device, bool IsHigh) const;
 
   const Function<unsigned> Init{Lib, pick("hipInit", "cuInit")};
-  const Function<int *> Version{Lib, pick("hipRuntimeGetVersion", "cuDriverGetVersion")};
+  const Function<int *> GetVersion{Lib, pick("hipRuntimeGetVersion", "cuDriverGetVersion")};
   const Function<int *> DeviceCount{Lib, pick("hipGetDeviceCount", "cuDeviceGetCount")};
   const Function<char *, int, int> DeviceName{Lib, pick("hipDeviceGetName", "cuDeviceGetName")};
   const Function<void *, int> DeviceUuid{Lib, pick("hipDeviceGetUuid", "cuDeviceGetUuid_v2")};

@@ -64,8 +64,8 @@ Result<T> ask(const Function<void *, Info, std::size_t, void *> &Query, void *Su
 }
 
 /// Every handle is a `void *`.
-struct Api {
-  explicit Api(gpu::Library Opened) : Lib(std::move(Opened)) {}
+struct Functions {
+  explicit Functions(gpu::Library Opened) : Lib(std::move(Opened)) {}
 
   gpu::Library Lib;
 
