@@ -46,6 +46,21 @@ TEST(HipDevice, OnlyTheChosenOneOfEightIsUsedFromFreshThreads) {
   EXPECT_THAT(fake_hip::usedDevices(), ElementsAre(3));
 }
 
+TEST(HipDevice, ADiscreteGpuIsChosenOverAnIntegratedOne) {
+  // HIP 5 does not say that a Ryzen's GPU is integrated.
+  for (const fake_hip::Gpu &Integrated :
+       {fake_hip::Gpu{.IsIntegrated = true}, fake_hip::Gpu{.Target = "gfx1036"}}) {
+    fake_hip::Settings Machine;
+    Machine.Gpus = {Integrated, {}, {}};
+    const HipRuntime Own(Machine);
+    EXPECT_EQ(sycl::device(), hipDevice(1));
+    EXPECT_EQ(sycl::device(sycl::gpu_selector_v), hipDevice(1));
+    EXPECT_EQ(sycl::device(sycl::aspect_selector(aspect::fp64)), hipDevice(1));
+    EXPECT_THAT(sycl::platform().get_devices(sycl::info::device_type::automatic),
+                ElementsAre(hipDevice(1)));
+  }
+}
+
 TEST(HipDevice, ProfilingKeepsMicrosecondsAfterHours) {
   fake_hip::Settings Machine;
   Machine.KernelTime = 7us;

@@ -127,11 +127,18 @@ private:
 };
 
 inline int cpu_selector_v(const device &candidate) { return candidate.is_cpu() ? 1 : -1; }
-inline int gpu_selector_v(const device &candidate) { return candidate.is_gpu() ? 1 : -1; }
+/// A discrete GPU is preferred to an integrated one, which a driver may well list first.
+inline int gpu_selector_v(const device &candidate) {
+  if (!candidate.is_gpu())
+    return -1;
+  return falx_device_describe(detail::impl::of(candidate))->shares_host_memory ? 1 : 2;
+}
 inline int accelerator_selector_v(const device &candidate) {
   return candidate.is_accelerator() ? 1 : -1;
 }
-inline int default_selector_v(const device &candidate) { return candidate.is_cpu() ? 1 : 2; }
+inline int default_selector_v(const device &candidate) {
+  return candidate.is_cpu() ? 1 : candidate.is_gpu() ? 1 + gpu_selector_v(candidate) : 2;
+}
 
 namespace detail {
 
@@ -209,8 +216,11 @@ public:
 
   template <typename List = std::vector<device>>
   List get_devices(info::device_type type = info::device_type::all) const {
-    if (type == info::device_type::automatic)
-      return List(1, detail::impl::make<device>(*detail::devices_of(self).first));
+    if (type == info::device_type::automatic) {
+      detail::device_contest contest;
+      contest.enter(detail::devices_of(self), default_selector_v);
+      return List(1, detail::impl::make<device>(contest.winner()));
+    }
     List list;
     detail::append_devices(list, detail::devices_of(self), type);
     return list;
