@@ -1,83 +1,85 @@
 #include "runtime/programs/jit/DiskCache.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <system_error>
+#include <filesystem>
 #include <vector>
+
+namespace fs = std::filesystem;
 
 namespace falx {
 namespace {
 
-// A file is FOLDER/D/KEY.falx, where D is the key's first digit. Each D has an equal share of the
-// limit, so that making room lists only a part of the cache.
+// A file is FOLDER/D/KEY.falx, where D is the key's first digit. Each such shard has an equal share
+// of the limit, so that making room lists only a part of the cache.
 constexpr std::string_view Digits = "0123456789abcdef";
 constexpr std::string_view Extension = ".falx";
 constexpr std::size_t KeyDigits = 32;
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE *)>;
 
-struct Stored {
-  std::string Path;
+struct CacheFile {
+  fs::path Path;
   std::uint64_t Bytes;
-  std::pair<time_t, long> LastUse;
+  fs::file_time_type LastUse;
 };
 
-std::string shardPath(const std::string &Folder, char Digit) { return Folder + '/' + Digit; }
+fs::path shardPath(const fs::path &Folder, char Digit) { return Folder / std::string(1, Digit); }
 
-std::string filePath(const std::string &Folder, const Digest &Key) {
+fs::path filePath(const fs::path &Folder, const Digest &Key) {
   const std::string Name = Key.text();
-  return shardPath(Folder, Name[0]) + '/' + Name + std::string(Extension);
+  return shardPath(Folder, Name[0]) / (Name + std::string(Extension));
 }
 
-/// Includes the temporary files of writers, which may have died.
-std::vector<Stored> listShard(const std::string &Shard) {
-  std::vector<Stored> Files;
-  const std::unique_ptr<DIR, int (*)(DIR *)> Listing(opendir(Shard.c_str()), closedir);
-  while (const dirent *Each = Listing ? readdir(Listing.get()) : nullptr) {
-    const std::string_view Name = Each->d_name;
-    struct stat Facts;
-    if (Name.find_first_not_of(Digits) == KeyDigits &&
-        Name.substr(KeyDigits).starts_with(Extension) &&
-        fstatat(dirfd(Listing.get()), Each->d_name, &Facts, AT_SYMLINK_NOFOLLOW) == 0 &&
-        !S_ISDIR(Facts.st_mode))
-      Files.push_back({Shard + '/' + Each->d_name,
-                       std::uint64_t(Facts.st_size),
-                       {Facts.st_mtim.tv_sec, Facts.st_mtim.tv_nsec}});
+/// True of a writer's temporary file too, since the writer may have died.
+bool isCacheFileName(std::string_view Name) {
+  return Name.find_first_not_of(Digits) == KeyDigits &&
+         Name.substr(KeyDigits).starts_with(Extension);
+}
+
+std::vector<CacheFile> listShard(const fs::path &Shard) {
+  std::vector<CacheFile> Files;
+  std::error_code Unreadable;
+  for (fs::directory_iterator Each(Shard, Unreadable), End; Each != End;
+       Each.increment(Unreadable)) {
+    // Another process may remove the file at any time.
+    std::error_code NoSize, NoTime;
+    CacheFile Found{Each->path(), Each->file_size(NoSize), Each->last_write_time(NoTime)};
+    if (!NoSize && !NoTime && isCacheFileName(Found.Path.filename().native()))
+      Files.push_back(std::move(Found));
   }
   return Files;
 }
 
-std::vector<Stored> listAll(const std::string &Folder) {
-  std::vector<Stored> Files;
+std::vector<CacheFile> listAll(const fs::path &Folder) {
+  std::vector<CacheFile> Files;
   if (!Folder.empty())
     for (const char Digit : Digits)
-      for (Stored &Each : listShard(shardPath(Folder, Digit)))
-        Files.push_back(std::move(Each));
+      std::ranges::move(listShard(shardPath(Folder, Digit)), std::back_inserter(Files));
   return Files;
 }
 
-void trimShard(const std::string &Shard, std::uint64_t Limit) {
-  std::vector<Stored> Files = listShard(Shard);
-  std::sort(Files.begin(), Files.end(),
-            [](const Stored &A, const Stored &B) { return A.LastUse > B.LastUse; });
+/// Keeps the most recently used files that fit in `Limit` bytes.
+void trimShard(const fs::path &Shard, std::uint64_t Limit) {
+  std::vector<CacheFile> Files = listShard(Shard);
+  std::ranges::sort(Files, std::greater(), &CacheFile::LastUse);
   std::uint64_t Bytes = 0;
-  for (const Stored &Each : Files)
+  std::error_code Ignored;
+  for (const CacheFile &Each : Files)
     if ((Bytes += Each.Bytes) > Limit)
-      unlink(Each.Path.c_str());
+      fs::remove(Each.Path, Ignored);
 }
 
-void makePrivateFolders(const std::string &Path) {
-  for (std::size_t End = 0; End != std::string::npos;) {
-    End = Path.find('/', End + 1);
-    mkdir(Path.substr(0, End).c_str(), S_IRWXU);
-  }
+/// std::filesystem cannot give a folder its permissions as it makes it.
+void makePrivateFolders(const fs::path &Path) {
+  fs::path SoFar;
+  for (const fs::path &Part : Path)
+    mkdir((SoFar /= Part).c_str(), S_IRWXU);
 }
 
 /// There is no fsync: the checksum catches what a crash leaves behind.
@@ -139,7 +141,7 @@ void DiskCache::store(const Digest &Key, const Image &Built) const {
   const std::string Contents = encode(Key, Built);
   if (Folder.empty() || Contents.size() > Share)
     return;
-  const std::string Shard = shardPath(Folder, Key.text()[0]);
+  const fs::path Shard = shardPath(Folder, Key.text()[0]);
   makePrivateFolders(Shard);
   trimShard(Shard, Share - Contents.size());
   replaceFile(filePath(Folder, Key), Contents);
@@ -147,7 +149,7 @@ void DiskCache::store(const Digest &Key, const Image &Built) const {
 
 DiskCache::Usage DiskCache::usage() const {
   Usage Total;
-  for (const Stored &Each : listAll(Folder)) {
+  for (const CacheFile &Each : listAll(Folder)) {
     ++Total.Files;
     Total.Bytes += Each.Bytes;
   }
@@ -156,12 +158,12 @@ DiskCache::Usage DiskCache::usage() const {
 
 Status DiskCache::clear() const {
   Status Outcome;
-  for (const Stored &Each : listAll(Folder)) {
-    const int Error = unlink(Each.Path.c_str()) == 0 ? 0 : errno;
-    if (Error != 0 && Error != ENOENT)
-      Outcome = {FALX_ERRC_RUNTIME, "cannot remove " + Each.Path + " from the cache: " +
-                                        std::generic_category().message(Error) +
-                                        "; check the folder's permissions"};
+  for (const CacheFile &Each : listAll(Folder)) {
+    std::error_code Error;
+    fs::remove(Each.Path, Error);
+    if (Error)
+      Outcome = {FALX_ERRC_RUNTIME, "cannot remove " + Each.Path.string() + " from the cache: " +
+                                        Error.message() + "; check the folder's permissions"};
   }
   return Outcome;
 }
