@@ -7,6 +7,7 @@ target_link_libraries(falx-plugin PRIVATE falx-compiler falx-header-gen falx-llv
                       ${FALX_CLANG_LIBRARY})
 target_precompile_headers(falx-plugin PRIVATE <clang/AST/ASTContext.h> <clang/AST/DeclTemplate.h>
   <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
+add_dependencies(falx-plugin falx-compile-worker)
 target_link_options(falx-plugin PRIVATE LINKER:-z,defs)
 
 configure_file(falx.cfg ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/falx.cfg COPYONLY)

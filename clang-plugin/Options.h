@@ -15,6 +15,8 @@ struct Options {
   /// Empty if Clang compiles the host code.
   std::string HostCompiler;
   std::vector<std::string> HostOptions;
+  /// Clang's -mllvm options, which the device compiler follows too.
+  std::vector<std::string> LlvmOptions;
 
   static llvm::Expected<Options> parse(llvm::ArrayRef<std::string> Arguments);
 

@@ -1,7 +1,7 @@
 # Installation and the Debian package. Every part finds the others by relative path.
 
 set(installed falx falx-compiler falx-plugin falx++ falx-info falx-inspect)
-set_target_properties(${installed} PROPERTIES
+set_target_properties(${installed} falx-compile-worker PROPERTIES
   INSTALL_RPATH $ORIGIN/../lib
   INSTALL_RPATH_USE_LINK_PATH ON)
 
@@ -20,6 +20,7 @@ install(CODE [[
     message(FATAL_ERROR "Falx cannot be installed straight into /usr; use --prefix /usr/lib/falx")
   endif()]])
 install(TARGETS ${installed} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS falx-compile-worker DESTINATION lib)
 install(DIRECTORY runtime/include DESTINATION .)
 install(DIRECTORY ${lib}/cmake ${lib}/pkgconfig DESTINATION lib)
 install(FILES ${lib}/falx.cfg DESTINATION lib)

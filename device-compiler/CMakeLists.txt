@@ -11,6 +11,13 @@ target_precompile_headers(falx-compiler PRIVATE <llvm/Analysis/ValueTracking.h>
 target_link_options(falx-compiler PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections
                     LINKER:-z,defs)
 
+# The plugin, the runtime and the tools start this to compile for a target. It lies beside the
+# libraries, which is where they look for it.
+add_executable(falx-compile-worker worker/Main.cpp)
+target_link_libraries(falx-compile-worker PRIVATE falx-compiler falx-llvm)
+set_target_properties(falx-compile-worker PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
 # For tests and for work on the compiler. It is not installed.
 add_executable(falx-device-compile tool/Main.cpp)
 target_link_libraries(falx-device-compile PRIVATE falx-compiler falx-llvm)

@@ -1,16 +1,17 @@
 // The steps from stored kernel IR to an image that are the same for every target.
+#include "device-compiler/Barriers.h"
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Constants.h"
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Globals.h"
 #include "device-compiler/KernelIr.h"
 #include "device-compiler/Linking.h"
+#include "device-compiler/LlvmFailures.h"
 #include "device-compiler/Marks.h"
 #include "device-compiler/Packing.h"
 #include "device-compiler/Passes.h"
+#include "device-compiler/Places.h"
 
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -19,16 +20,6 @@ using namespace llvm;
 
 namespace falx::compiler {
 namespace {
-
-/// Without a handler, LLVM prints an error and ends the process.
-void collectError(const DiagnosticInfo *Diagnostic, void *Messages) {
-  if (Diagnostic->getSeverity() != DS_Error)
-    return;
-  raw_string_ostream Stream(*static_cast<std::string *>(Messages));
-  DiagnosticPrinterRawOStream Printer(Stream);
-  Diagnostic->print(Printer);
-  Stream << '\n';
-}
 
 Expected<const TargetCompiler *> compilerFor(const Target &For) {
   if (For.Triple == format::AmdTriple)
@@ -107,27 +98,40 @@ Error selectKernels(Unit &Work, const TargetCompiler &Compiler, bool AheadOfTime
   return Error::success();
 }
 
-/// Notes what a flattened kernel calls, and rejects the calls that could not be inlined.
-Error inspectCalls(Kernel &K) {
+/// Whether `Callee` is an intrinsic that only another kind of device has.
+bool isForeignIntrinsic(const Function &Callee, const Target &For) {
+  const StringRef Own = Triple::getArchTypePrefix(Triple(For.Triple).getArch());
+  return Callee.isTargetIntrinsic() && !Callee.getName().starts_with(("llvm." + Own + ".").str());
+}
+
+/// Refuses a call in a flattened kernel that the target cannot make.
+Error checkCall(const CallBase &Call, const Kernel &K, const Target &For) {
+  const auto Refuse = [&](const Twine &Why) {
+    return failureAt(Call, "the kernel " + readable(K.Traits.Name) + " calls " + Why);
+  };
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (!Callee)
+    return Refuse("a function through a pointer; use a function object instead");
+  if (!Callee->isDeclaration())
+    return Refuse(readable(Callee->getName()) +
+                  ", which is recursive, variadic, or declared with two different types; "
+                  "kernels cannot call such functions");
+  if (isForeignIntrinsic(*Callee, For))
+    return Refuse(Callee->getName() + ", which " + For.Arch +
+                  " does not have; keep this builtin to the targets that have it");
+  for (unsigned Index = 0; Index < factsOf(calledBuiltin(Call)).ConstantArguments; ++Index)
+    if (!isa<ConstantInt>(Call.getArgOperand(Index)))
+      return Refuse(Callee->getName() + ", whose argument " + Twine(Index + 1) +
+                    " must be a constant");
+  return Error::success();
+}
+
+Error inspectCalls(Kernel &K, const Target &For) {
   for (Instruction &I : instructions(K.Entry)) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || Call->isInlineAsm())
-      continue;
-    const auto *Callee = dyn_cast<Function>(Call->getCalledOperand());
-    if (!Callee)
-      return failure("the kernel " + readable(K.Traits.Name) +
-                     " calls a function through a pointer; use a function object instead");
-    if (!Callee->isDeclaration())
-      return failure("the kernel " + readable(K.Traits.Name) + " calls " +
-                     readable(Callee->getName()) +
-                     ", which is recursive, variadic, or declared with two different types; "
-                     "kernels cannot call such functions");
-    const Builtin Which = calledBuiltin(*Call);
-    for (unsigned Index = 0; Index < factsOf(Which).ConstantArguments; ++Index)
-      if (!isa<ConstantInt>(Call->getArgOperand(Index)))
-        return failure("in the kernel " + readable(K.Traits.Name) + ", argument " +
-                       Twine(Index + 1) + " of " + Callee->getName() + " must be a constant");
-    if (Which == Builtin::Log)
+    if (const auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isInlineAsm())
+      if (Error Problem = checkCall(*Call, K, For))
+        return Problem;
+    if (calledBuiltin(I) == Builtin::Log)
       K.Facts.Flags |= format::UsesLog;
   }
   return Error::success();
@@ -162,22 +166,26 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
   if (*Folded)
     flattenFor(M, Work.Choices);
 
-  for (Kernel &K : Work.Kernels)
-    if (Error Problem = inspectCalls(K))
+  for (Kernel &K : Work.Kernels) {
+    if (Error Problem = inspectCalls(K, Work.For))
       return Problem;
+    // Flattening has done this, but not to kernel IR that an older Falx stored.
+    makeBarriersOpaque(*K.Entry);
+  }
   return passDeviceGlobals(Work);
 }
 
-Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted) {
+Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted, LlvmFailures &Failures) {
   auto Compiler = compilerFor(Wanted.For);
   if (!Compiler)
     return Compiler.takeError();
   Module M("falx", Context);
-  Unit Work{M, {}, Wanted.For, {}};
+  Unit Work{M, {}, Wanted.For, {}, Wanted.CodeObject};
   if (Error Problem = prepare(Work, Wanted, **Compiler))
     return Problem;
   if (Work.Kernels.empty())
     return packTargetCode({}, Work.For, {});
+  Failures.rememberPlaces(M);
   Expected<TargetCode> Code = (*Compiler)->compile(Work);
   if (!Code)
     return Code.takeError();
@@ -186,15 +194,16 @@ Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted) {
 
 } // namespace
 
-Expected<Image> compile(const Request &Work) {
-  std::string Messages;
+Expected<Image> compileInThisProcess(const Request &Work, function_ref<void(Error)> OnFatal) {
   LLVMContext Context;
-  Context.setDiagnosticHandlerCallBack(collectError, &Messages);
-  Expected<Image> Result = compileIn(Context, Work);
-  if (Messages.empty())
-    return Result;
-  consumeError(Result.takeError());
-  return failure("cannot compile for " + Work.For.Arch + ": " + StringRef(Messages).trim());
+  LlvmFailures Failures(Context, Work.For.Arch, OnFatal);
+  Expected<Image> Result = compileIn(Context, Work, Failures);
+  // What LLVM reported is the cause of any later failure.
+  if (Error Reported = Failures.takeError()) {
+    consumeError(Result.takeError());
+    return Reported;
+  }
+  return Result;
 }
 
 } // namespace falx::compiler

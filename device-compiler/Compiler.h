@@ -40,6 +40,8 @@ struct KernelTraits {
   std::array<unsigned, 3> GroupSize{}; ///< Required, by axis, or zeros.
   unsigned SubGroupSize = 0;           ///< Required, or zero.
   std::string Location = {};           ///< "file.cpp:12". Only the image's strings keep it.
+  /// Where the argument holds the address of a buffer's memory.
+  std::vector<unsigned> AccessorOffsets = {};
 };
 
 /// The user's choices. Kernel IR keeps them as module flags, so the JIT follows them too.
@@ -79,10 +81,20 @@ struct Request {
   /// Ahead of time, a kernel that needs an import or a sub-group size that the target lacks is
   /// left out of the image. Otherwise it is an error.
   bool AheadOfTime = false;
+  /// AMD only.
+  unsigned CodeObject = format::CodeObjectVersion;
+  /// As given with -mllvm. Only `compile` applies them.
+  std::vector<std::string> LlvmOptions = {};
 };
 
-/// Compiles kernels for one target. Calls from several threads run in parallel.
+/// Compiles kernels for one target, in a child process. Calls from several threads run in parallel.
+/// Whatever goes wrong there, even a crash, comes back as a CompileError.
 llvm::Expected<Image> compile(const Request &Work);
+
+/// What that child does. It changes LLVM's options for the whole process, and nothing else may use
+/// LLVM meanwhile. `OnFatal` gets an error that LLVM cannot go on from, and must not return.
+llvm::Expected<Image> compileInThisProcess(const Request &Work,
+                                           llvm::function_ref<void(llvm::Error)> OnFatal);
 
 } // namespace falx::compiler
 #pragma GCC visibility pop

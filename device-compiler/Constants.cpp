@@ -2,6 +2,7 @@
 
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Places.h"
 #include "device-compiler/Retarget.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -27,8 +28,9 @@ Expected<std::vector<Read>> findReads(Module &M) {
     auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(3));
     StringRef Name;
     if (!Size || !getConstantStringInfo(Call->getArgOperand(0)->stripPointerCasts(), Name))
-      return failure(readable(Call->getFunction()->getName()) +
-                     " reads a specialization constant that is not known at compile time");
+      return failureAt(*Call,
+                       readable(Call->getFunction()->getName()) +
+                           " reads a specialization constant that is not known at compile time");
     Reads.push_back({Call, Name, Size->getZExtValue()});
   }
   return Reads;

@@ -11,6 +11,28 @@
 
 namespace falx::compiler {
 
+/// Why an image could not be made.
+class [[gnu::visibility("default")]] CompileError : public llvm::ErrorInfo<CompileError> {
+public:
+  CompileError(std::string Message, std::string Place = {}, std::string Kernel = {})
+      : Message(std::move(Message)), Place(std::move(Place)), Kernel(std::move(Kernel)) {}
+
+  /// Any other kind of error gives only its message.
+  static CompileError from(llvm::Error Problem);
+
+  void log(llvm::raw_ostream &Out) const override;
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  std::string Message;
+  /// The line at fault, as "file.cpp:12:5". If it is empty, the kernel's own line serves.
+  std::string Place;
+  /// The symbol of the kernel at fault, which `compile` fills in. Empty if it is no one kernel.
+  std::string Kernel;
+
+  static char ID;
+};
+
+/// The user sees this at the kernel's line. Places.h has failureAt, for a finer one.
 inline llvm::Error failure(const llvm::Twine &Message) { return llvm::createStringError(Message); }
 
 /// A symbol or a kernel's name as the user wrote it, in quotes.

@@ -7,8 +7,10 @@
 #include "device-compiler/Linking.h"
 #include "device-compiler/Packing.h"
 #include "device-compiler/Passes.h"
+#include "device-compiler/Places.h"
 #include "device-compiler/Retarget.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -26,6 +28,7 @@ constexpr StringLiteral DimensionsKey = "falx-dimensions";
 constexpr StringLiteral GroupSizeKeys[] = {"falx-group-size-0", "falx-group-size-1",
                                            "falx-group-size-2"};
 constexpr StringLiteral SubGroupSizeKey = "falx-sub-group-size";
+constexpr StringLiteral AccessorsKey = "falx-accessors";
 constexpr StringLiteral OptLevelKey = "falx.opt-level";
 constexpr StringLiteral CheckedKey = "falx.checked";
 constexpr StringLiteral UnsafeAtomicsKey = "falx.unsafe-atomics";
@@ -38,6 +41,10 @@ void writeTraits(Function &Entry, const KernelTraits &Traits) {
       Entry.addFnAttr(Key, std::to_string(Size));
   if (Traits.SubGroupSize)
     Entry.addFnAttr(SubGroupSizeKey, std::to_string(Traits.SubGroupSize));
+  if (!Traits.AccessorOffsets.empty())
+    Entry.addFnAttr(AccessorsKey, join(map_range(Traits.AccessorOffsets,
+                                                 [](unsigned Offset) { return utostr(Offset); }),
+                                       ","));
 }
 
 void writeOptions(Module &M, const Options &Choices) {
@@ -126,6 +133,9 @@ KernelTraits readTraits(const Function &Entry) {
   for (auto [Key, Size] : zip(GroupSizeKeys, Traits.GroupSize))
     Size = Entry.getFnAttributeAsParsedInteger(Key);
   Traits.SubGroupSize = Entry.getFnAttributeAsParsedInteger(SubGroupSizeKey);
+  for (StringRef Digits : split(Entry.getFnAttribute(AccessorsKey).getValueAsString(), ','))
+    if (unsigned Offset = 0; to_integer(Digits, Offset))
+      Traits.AccessorOffsets.push_back(Offset);
   return Traits;
 }
 
@@ -148,6 +158,7 @@ void flattenFor(Module &M, const Options &Choices) {
 
 Expected<Image> makeKernelIr(Module &M, ArrayRef<KernelTraits> Kernels, const Options &Choices) {
   Image Result;
+  recordPlaces(M);
   internalize(M);
   for (const KernelTraits &Traits : Kernels) {
     Function *Body = M.getFunction(Traits.Name);

@@ -1,6 +1,7 @@
 #include "device-compiler/Packing.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Object/OffloadBinary.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -53,6 +54,9 @@ void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<Kerne
   Entries[format::key::Imports] = Imports;
   Entries[format::key::Constants] = Constants;
   Entries[format::key::Locations] = Locations;
+  static_assert(LLVM_VERSION_MAJOR == format::JitLlvmVersion);
+  const std::string Llvm = std::to_string(LLVM_VERSION_MAJOR);
+  Entries[format::key::Llvm] = Llvm;
   Ir.Bytes = pack(IMG_Bitcode, Ir.Payload, Entries);
 }
 
@@ -77,6 +81,19 @@ Image packTargetCode(TargetCode Code, const Target &For, ArrayRef<Kernel> Kernel
   Result.Payload = std::move(Code.Payload);
   Result.Bytes =
       pack(For.Triple == format::NvidiaTriple ? IMG_PTX : IMG_Object, Result.Payload, Entries);
+  return Result;
+}
+
+Expected<Image> unpackTargetCode(std::string Bytes) {
+  auto Binary = OffloadBinary::create(MemoryBufferRef(Bytes, "image"));
+  if (!Binary)
+    return Binary.takeError();
+  Image Result;
+  Result.Payload = (*Binary)->getImage();
+  for (StringRef Line : split((*Binary)->getString(format::key::Kernels), '\n'))
+    if (!Line.empty())
+      Result.Kernels.emplace_back(Line.split(' ').first);
+  Result.Bytes = std::move(Bytes);
   return Result;
 }
 

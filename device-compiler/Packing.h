@@ -11,4 +11,7 @@ void packKernelIr(Image &Ir, llvm::ArrayRef<std::string> Constants,
 
 Image packTargetCode(TargetCode Code, const Target &For, llvm::ArrayRef<Kernel> Kernels);
 
+/// Reads back what packTargetCode put in `Image::Bytes`.
+llvm::Expected<Image> unpackTargetCode(std::string Bytes);
+
 } // namespace falx::compiler

@@ -1,5 +1,6 @@
 #include "device-compiler/Passes.h"
 
+#include "device-compiler/Barriers.h"
 #include "device-compiler/Diagnostics.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -21,8 +22,24 @@ using namespace llvm;
 namespace falx::compiler {
 namespace {
 
+bool isBroken(const Module &M, raw_ostream &Why) { return verifyModule(M, &Why); }
+[[maybe_unused]] bool isBroken(const Function &F, raw_ostream &Why) {
+  return verifyFunction(F, &Why);
+}
+
+template <typename IrUnit> void requireValid(const IrUnit &Code, const Twine &NextStep) {
+  std::string Problems;
+  if (raw_string_ostream Stream(Problems); isBroken(Code, Stream))
+    report_fatal_error("the device compiler made invalid IR before " + NextStep +
+                       "; please report it:\n" + Problems);
+}
+
 template <typename IrUnit>
 void runPipeline(IrUnit &Code, StringRef Pipeline, TargetMachine *Machine, bool Vectorize) {
+#ifndef NDEBUG
+  // Each of Falx's own passes is followed by one of these pipelines, or by code generation.
+  requireValid(Code, Pipeline);
+#endif
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = Tuning.SLPVectorization = Vectorize;
 
@@ -79,7 +96,6 @@ bool isUserCode(const Function &F) {
 Expected<std::unique_ptr<TargetMachine>> makeTargetMachine(StringRef TripleName,
                                                            StringRef Processor, StringRef Features,
                                                            unsigned OptLevel) {
-  // LLD registers every target, which must not happen while another thread looks one up.
   static std::once_flag Registered;
   std::call_once(Registered, [] {
     InitializeAllTargets();
@@ -123,6 +139,8 @@ void flattenForChecking(Module &M) {
   runPasses(M, "globaldce,"
                "cgscc(devirt<4>(inline<only-mandatory>,function(lower-expect,sroa<modify-cfg>,"
                "early-cse,simplifycfg))),globaldce");
+  // None of those passes uses alias analysis.
+  for_each(M, makeBarriersOpaque);
 }
 
 void flatten(Module &M) {
@@ -142,20 +160,18 @@ bool isDebugBuild(const Module &M, const Options &Choices) {
 void flattenForDebugging(Module &M) {
   allowInlining(M);
   for (Function &F : M)
-    if (!F.isDeclaration() && isUserCode(F))
+    if (!F.isDeclaration() && isUserCode(F)) {
+      F.removeFnAttr(Attribute::AlwaysInline);
+      F.addFnAttr(Attribute::NoInline);
       F.addFnAttr(Attribute::OptimizeNone);
+    }
   runPasses(M, "globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg)");
   allowInlining(M);
   runPasses(M, "always-inline,globaldce,function(instsimplify)");
 }
 
 Expected<std::string> emit(Module &M, TargetMachine &Machine, OutputKind Kind) {
-  std::string Problems;
-  raw_string_ostream ProblemStream(Problems);
-  if (verifyModule(M, &ProblemStream))
-    return failure("internal error: the device compiler made invalid IR; please report it:\n" +
-                   Problems);
-
+  requireValid(M, "code generation");
   SmallString<0> Bytes;
   raw_svector_ostream Stream(Bytes);
   legacy::PassManager Passes;
@@ -164,6 +180,8 @@ Expected<std::string> emit(Module &M, TargetMachine &Machine, OutputKind Kind) {
   if (Machine.addPassesToEmitFile(Passes, Stream, nullptr, Type))
     return failure("this build of LLVM cannot emit code for " + M.getTargetTriple().str());
   Passes.run(M);
+  if (M.getContext().getDiagHandlerPtr()->HasErrors)
+    return failure("LLVM reported an error while it generated code");
   return std::string(Bytes);
 }
 

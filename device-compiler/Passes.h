@@ -41,7 +41,7 @@ void flattenForDebugging(llvm::Module &M);
 
 enum class OutputKind { Object, Assembly };
 
-/// Errors that the code generator reports go to the context, and `compile` returns them.
+/// Errors that the code generator reports go to the context, and LlvmFailures has their text.
 llvm::Expected<std::string> emit(llvm::Module &M, llvm::TargetMachine &Machine, OutputKind Kind);
 
 } // namespace falx::compiler

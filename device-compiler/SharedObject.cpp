@@ -3,13 +3,9 @@
 #include "device-compiler/Diagnostics.h"
 
 #include "lld/Common/Driver.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-
-#include <mutex>
-#include <type_traits>
 
 LLD_HAS_DRIVER(elf)
 
@@ -19,19 +15,13 @@ namespace falx::compiler {
 namespace {
 
 Error runLinker(ArrayRef<const char *> Arguments) {
-  static std::mutex Turn;
-  const std::lock_guard Lock(Turn);
-
-  // LLD resets every option that it finds registered. That would lose the host compile's -mllvm
-  // flags, and race with threads that are generating code.
-  auto &Registered = cl::getRegisteredOptions();
-  std::decay_t<decltype(Registered)> Hidden;
-  Hidden.swap(Registered);
+  static bool CanRun = true;
+  if (!CanRun)
+    return failure("LLD cannot link again in a process in which it has failed");
   std::string Messages;
   raw_string_ostream Stream(Messages);
   const lld::Result Outcome = lld::lldMain(Arguments, Stream, Stream, {{lld::Gnu, lld::elf::link}});
-  Hidden.swap(Registered);
-
+  CanRun = Outcome.canRunAgain;
   if (Outcome.retCode != 0)
     return failure("linking device code failed: " + StringRef(Messages).trim());
   return Error::success();

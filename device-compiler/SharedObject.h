@@ -9,7 +9,8 @@
 
 namespace falx::compiler {
 
-/// Links one ELF object, passing `Flags` to the linker. Calls from several threads take turns.
+/// Links one ELF object, passing `Flags` to the linker. LLD resets all of LLVM's command-line
+/// options, so this is the last step of a compile.
 llvm::Expected<std::string> linkSharedObject(llvm::StringRef Object,
                                              llvm::ArrayRef<const char *> Flags = {});
 

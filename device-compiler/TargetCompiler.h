@@ -26,6 +26,8 @@ struct Unit {
   std::vector<Kernel> Kernels;
   Target For;
   Options Choices;
+  /// AMD only.
+  unsigned CodeObject = format::CodeObjectVersion;
 };
 
 struct TargetCode {

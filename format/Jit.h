@@ -1,6 +1,8 @@
-// The interface through which the runtime opens the device compiler. The two ship together, so
-// this is not a stored format.
+// What the device compiler is asked, by the plugin or by the runtime, and what it answers. All
+// three ship together, so this is not a stored format.
 #pragma once
+
+#include "format/Image.h"
 
 #include <span>
 #include <string>
@@ -8,8 +10,8 @@
 
 namespace falx::format {
 
-/// The compiler library's file, in the same folder as the runtime library.
-inline constexpr const char *JitLibraryName = "libfalx-compiler.so";
+/// The major version of the LLVM that the device compiler uses. It reads no later bitcode.
+inline constexpr unsigned JitLlvmVersion = 22;
 
 struct JitConstant {
   std::string_view Name;
@@ -24,10 +26,21 @@ struct JitRequest {
   std::string_view Triple;
   /// As format::key::Arch.
   std::string_view Arch;
+  /// AMD only.
+  unsigned CodeObject = CodeObjectVersion;
+  /// A kernel that needs an import, or a sub-group size that the target lacks, is left out of the
+  /// image. Otherwise it is an error.
+  bool AheadOfTime = false;
 };
 
-/// Returns true and an image in `Output`, or false and a message. Any thread may call it.
-using JitCompile = bool(const JitRequest &Request, std::string &Output);
-inline constexpr const char *JitCompileSymbol = "falx_jit_compile";
+struct JitReply {
+  enum Outcome { Compiled, Failed, NotStarted } Result = Failed;
+  /// The image if there is one, and otherwise why not.
+  std::string Text;
+  /// The line at fault, as "file.cpp:12:5", if that is known.
+  std::string Place = {};
+  /// What the compiler wrote to standard error.
+  std::string Printed = {};
+};
 
 } // namespace falx::format

@@ -8,6 +8,10 @@ target_link_libraries(falx-runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(falx-runtime PRIVATE <algorithm> <atomic> <chrono> <condition_variable>
   <deque> <functional> <list> <map> <memory> <mutex> <string> <thread> <variant> <vector>)
 
+# The disk cache's key covers the LLVM that the compile worker loads.
+set_source_files_properties(programs/jit/Jit.cpp PROPERTIES COMPILE_DEFINITIONS
+  FALX_LLVM_LIBRARY="${LLVM_LIBRARY_DIR}/$<TARGET_SONAME_FILE_NAME:LLVM>")
+
 add_library(falx SHARED)
 target_link_libraries(falx PRIVATE falx-runtime)
 # Threads and the exit hook run this code until the process ends, so it is never unloaded.

@@ -4,6 +4,7 @@
 #include "clang-plugin/describe/Describe.h"
 #include "clang-plugin/describe/Globals.h"
 #include "clang-plugin/describe/Spelling.h"
+#include "clang-plugin/emit/CompileErrors.h"
 #include "clang-plugin/emit/Images.h"
 #include "clang-plugin/language/Attributes.h"
 #include "clang-plugin/language/Language.h"
@@ -78,7 +79,7 @@ public:
     if (hasFailed() || (Out.Kernels.empty() && Exports.empty()))
       return;
     if (llvm::Error Problem = build())
-      error(Context.getDiagnostics(), {}, toString(std::move(Problem)));
+      reportCompileError(Context.getSourceManager(), Out, std::move(Problem));
   }
 
 private:

@@ -51,6 +51,9 @@ compiler::KernelTraits traitsOf(const header::Kernel &K) {
   compiler::KernelTraits Traits{
       K.Name,      K.Kind,         K.Dimensions, K.ArgumentSize, K.ArgumentAlignment,
       K.GroupSize, K.SubGroupSize, K.Location};
+  for (const falx_slot_record &Slot : K.Slots)
+    if (Slot.kind == FALX_SLOT_ACCESSOR)
+      Traits.AccessorOffsets.push_back(Slot.offset + offsetof(falx_accessor_slot, data));
   const auto [X, Y, Z] = K.GroupSize;
   if (K.Kind == FALX_KERNEL_HIERARCHICAL) {
     Traits.Kind = FALX_KERNEL_ND_RANGE;
@@ -81,8 +84,10 @@ Expected<std::string> addKernelIr(header::Unit &Described, Module &Code,
 Error addTargetImages(header::Unit &Described, StringRef KernelIr, const Options &Given) {
   std::vector<Job> Jobs = planJobs(Described.Kernels, KernelIr, Given.targets());
   DefaultThreadPool Pool;
-  for (Job &Next : Jobs)
+  for (Job &Next : Jobs) {
+    Next.Work.LlvmOptions = Given.LlvmOptions;
     Pool.async([&Next] { Next.Result.emplace(compiler::compile(Next.Work)); });
+  }
   Pool.wait();
 
   Error Failure = Error::success();

@@ -139,6 +139,7 @@ class HostPlugin : public PluginASTAction {
       error(Host.getDiagnostics(), {}, toString(std::move(Problem)));
       return false;
     }
+    Given.LlvmOptions = Host.getFrontendOpts().LLVMArgs;
     return true;
   }
 

@@ -101,6 +101,9 @@ std::shared_ptr<CompilerInvocation> makeInvocation(CompilerInstance &Host, bool 
   CodeGenOptions &Generation = Device->getCodeGenOpts();
   if (Checked && !Generation.hasReducedDebugInfo())
     Generation.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+  // So do the device compiler's errors. It keeps the few lines that they need, and drops the rest.
+  if (Generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+    Generation.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
   Device->getDiagnosticOpts().ErrorLimit = Host.getDiagnosticOpts().ErrorLimit;
   // Warnings that are errors by default may have been turned off.
   Device->getDiagnosticOpts().Warnings = Host.getDiagnosticOpts().Warnings;

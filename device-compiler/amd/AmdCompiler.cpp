@@ -1,8 +1,10 @@
 // Makes code objects for AMD GPUs.
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Passes.h"
+#include "device-compiler/amd/Atomics.h"
 #include "device-compiler/amd/CodeObject.h"
 #include "device-compiler/amd/TargetId.h"
+#include "device-compiler/amd/Workarounds.h"
 #include "device-compiler/gpu/Lowering.h"
 #include "device-compiler/library/Embedded.h"
 
@@ -10,7 +12,6 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
@@ -20,9 +21,6 @@ using namespace llvm;
 
 namespace falx::compiler {
 namespace {
-
-/// The newest that ROCm 5 loads.
-constexpr uint32_t CodeObjectVersion = 500;
 
 constexpr Intrinsic::ID FloatIntrinsics[] = {Intrinsic::exp, Intrinsic::exp2, Intrinsic::exp10,
                                              Intrinsic::log, Intrinsic::log2, Intrinsic::log10};
@@ -43,17 +41,6 @@ void foldGeneration(Module &M, const amd::TargetId &Id) {
     Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Id.generation()));
     cast<Instruction>(Call)->eraseFromParent();
   }
-}
-
-/// Some native atomics silently do nothing on host or shared memory. Without these promises, LLVM
-/// uses only those that are right everywhere, and a compare-and-swap loop for the rest.
-void describeAtomics(Function &Entry, bool OnlyDeviceMemory) {
-  MDNode *Promise = OnlyDeviceMemory ? MDNode::get(Entry.getContext(), {}) : nullptr;
-  for (Instruction &I : instructions(Entry))
-    if (isa<AtomicRMWInst>(I))
-      for (StringRef Kind : {"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory",
-                             "amdgpu.ignore.denormal.mode"})
-        I.setMetadata(Kind, Promise);
 }
 
 void describeEntry(const Kernel &K, const amd::TargetId &Id) {
@@ -93,17 +80,19 @@ class AmdCompiler final : public TargetCompiler {
       return Machine.takeError();
 
     const unsigned NativeWave = Id->hasWaveSize(32) ? 32 : 64;
-    for (Kernel &K : Work.Kernels)
+    for (Kernel &K : Work.Kernels) {
       K.Facts.SubGroupSize = K.Traits.SubGroupSize ? K.Traits.SubGroupSize : NativeWave;
+      amd::describeAtomics(K, Work.Choices.UnsafeAtomics);
+    }
     if (Error Problem = gpu::lower(Work, describeVendor()))
       return Problem;
     foldGeneration(M, *Id);
-    for (Kernel &K : Work.Kernels) {
+    for (Kernel &K : Work.Kernels)
       describeEntry(K, *Id);
-      describeAtomics(*K.Entry, Work.Choices.UnsafeAtomics);
-    }
-    M.setModuleFlag(Module::Error, "amdhsa_code_object_version", CodeObjectVersion);
+    M.setModuleFlag(Module::Error, "amdhsa_code_object_version", 100 * Work.CodeObject);
     optimize(M, **Machine, OptLevel);
+    for (Kernel &K : Work.Kernels)
+      amd::avoidCodeGeneratorFaults(*K.Entry);
 
     Expected<amd::CodeObject> Code = amd::generate(M, **Machine);
     if (!Code)

@@ -19,12 +19,10 @@ namespace {
 /// A SIMD of CDNA 2 and later.
 constexpr unsigned VectorRegisters = 512, RegisterGranule = 8, MaxWaves = 8;
 
-Expected<CodeObject> emitAndLink(Module &M, TargetMachine &Machine) {
-  Expected<std::string> Object = emit(M, Machine, OutputKind::Object);
-  if (!Object)
-    return Object.takeError();
+/// The result is not linked yet.
+Expected<CodeObject> emitObject(Module &M, TargetMachine &Machine) {
   CodeObject Made;
-  if (Error Problem = linkSharedObject(*Object, {"--no-undefined"}).moveInto(Made.Bytes))
+  if (Error Problem = emit(M, Machine, OutputKind::Object).moveInto(Made.Bytes))
     return Problem;
   auto File = object::ObjectFile::createObjectFile(MemoryBufferRef(Made.Bytes, "code object"));
   if (!File)
@@ -55,19 +53,17 @@ std::map<StringRef, unsigned> findNearMisses(const CodeObject &Code) {
   return Found;
 }
 
-} // namespace
-
-Expected<CodeObject> generate(Module &M, TargetMachine &Machine) {
+Expected<CodeObject> emitWithMostWaves(Module &M, TargetMachine &Machine) {
   if (!Machine.getMCSubtargetInfo()->checkFeatures("+gfx90a-insts"))
-    return emitAndLink(M, Machine);
-  Expected<CodeObject> First = emitAndLink(*CloneModule(M), Machine);
+    return emitObject(M, Machine);
+  Expected<CodeObject> First = emitObject(*CloneModule(M), Machine);
   if (!First)
     return First;
   for (std::map<StringRef, unsigned> Wanted = findNearMisses(*First); !Wanted.empty();) {
     const std::unique_ptr<Module> Copy = CloneModule(M);
     for (const auto &[Name, Waves] : Wanted)
       Copy->getFunction(Name)->addFnAttr("amdgpu-waves-per-eu", std::to_string(Waves));
-    Expected<CodeObject> Tighter = emitAndLink(*Copy, Machine);
+    Expected<CodeObject> Tighter = emitObject(*Copy, Machine);
     const auto Spills = [&](const auto &Each) {
       return Tighter->Descriptors[Each.first].private_segment_fixed_size != 0;
     };
@@ -75,6 +71,16 @@ Expected<CodeObject> generate(Module &M, TargetMachine &Machine) {
       return Tighter;
   }
   return First;
+}
+
+} // namespace
+
+Expected<CodeObject> generate(Module &M, TargetMachine &Machine) {
+  Expected<CodeObject> Code = emitWithMostWaves(M, Machine);
+  if (Code)
+    if (Error Problem = linkSharedObject(Code->Bytes, {"--no-undefined"}).moveInto(Code->Bytes))
+      return Problem;
+  return Code;
 }
 
 } // namespace falx::compiler::amd

@@ -25,6 +25,8 @@ cl::opt<std::string> Output("o", cl::init("-"), cl::desc("Output file"));
 cl::opt<std::string> Arch("offload-arch", cl::desc("Target; without one, print the kernel IR"));
 cl::opt<bool> Packed("packed", cl::desc("Write the whole image, not only its payload"));
 cl::opt<bool> AheadOfTime("ahead-of-time", cl::desc("Leave out kernels that cannot be compiled"));
+cl::opt<unsigned> CodeObject("code-object", cl::init(falx::format::CodeObjectVersion),
+                             cl::desc("The version of an AMD code object"));
 cl::list<std::string> Only("only", cl::desc("Compile this kernel, not all of them"));
 cl::list<std::string> Constants("constant", cl::value_desc("name=hexadecimal bytes"),
                                 cl::desc("The value of a specialization constant"));
@@ -88,7 +90,8 @@ Image build(const std::deque<Image> &Modules) {
   }
   Work.For = OrExit(parseTarget(Arch));
   Work.AheadOfTime = AheadOfTime;
-  return OrExit(compile(Work));
+  Work.CodeObject = CodeObject;
+  return OrExit(compileInThisProcess(Work, [](Error Fatal) { OrExit(std::move(Fatal)); }));
 }
 
 } // namespace
@@ -101,10 +104,13 @@ int main(int Count, char **Arguments) {
   std::deque<Image> Modules;
   for (const std::string &Path : Inputs)
     Modules.push_back(load(Path, Text));
-  const Image Result = Arch.empty() ? Modules.front() : build(Modules);
+  // Linking resets the options.
+  const std::string OutputPath = Output;
+  const bool WritesImage = Packed, HasTarget = !Arch.empty();
+  const Image Result = HasTarget ? build(Modules) : Modules.front();
 
-  OrExit(writeToOutput(Output, [&](raw_ostream &Stream) {
-    Stream << (Packed ? Result.Bytes : Arch.empty() ? Text : Result.Payload);
+  OrExit(writeToOutput(OutputPath, [&](raw_ostream &Stream) {
+    Stream << (WritesImage ? Result.Bytes : HasTarget ? Result.Payload : Text);
     return Error::success();
   }));
 }

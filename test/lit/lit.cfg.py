@@ -1,5 +1,6 @@
 """Configures lit for Falx. docs/internals/testing.md lists the substitutions."""
 
+import ctypes.util
 import os
 import shutil
 from typing import Any
@@ -26,6 +27,8 @@ config.environment["FALX_CACHE_DIR"] = os.path.join(config.test_exec_root, "cach
 config.environment["FALX_DEVICE"] = os.environ.get("FALX_DEVICE", "cpu")
 
 config.available_features.update(filter(shutil.which, ["dpkg-shlibdeps", "mpirun", "ptxas"]))
+if ctypes.util.find_library("amd_comgr"):
+    config.available_features.add("comgr")
 
 support: str = os.path.join(config.test_source_root, "Inputs")
 # Clang's device pass alone, as input for falx-device-compile.

@@ -52,6 +52,18 @@ TEST_F(LoaderTest, TheJitServesADeviceThatNoImageFits) {
   EXPECT_EQ(launch(App.record()), "gfx942 from ir");
 }
 
+TEST_F(LoaderTest, AnOldDriverGetsAnOlderCodeObjectFromTheJit) {
+  Gpu.Target.NewestCodeObject = 4;
+  MockModule App(Step, {native("gfx942"), kernelIr("ir")});
+  EXPECT_CALL(Compiler, Call(testing::Field(&format::JitRequest::CodeObject, 4)));
+  EXPECT_EQ(launch(App.record()), "gfx942 from ir");
+}
+
+TEST_F(LoaderTest, KernelIrFromALaterLlvmNeverReachesTheJit) {
+  MockModule App(Step, {kernelIr("ir", {{key::Llvm, "99"}})});
+  EXPECT_THAT(launch(App.record()), AllOf(HasSubstr("LLVM 99"), HasSubstr("a newer Falx")));
+}
+
 TEST_F(LoaderTest, AFailedBuildNamesBothSidesAndIsTriedAgain) {
   MockModule App(Step, {native("gfx90a"), native("gfx1100"), kernelIr("ir")});
   EXPECT_CALL(Compiler, Call)

@@ -65,14 +65,14 @@ Status tooNew(const std::string &What, std::uint32_t Found, std::uint32_t Known)
 /// Keys that a later compiler adds are skipped.
 Status readStrings(const Entry &Table, ImageView &View) {
   namespace key = format::key;
-  std::string_view Version;
+  std::string_view Version, Llvm;
   const std::pair<std::string_view, std::string_view *> Fields[] = {
       {key::Version, &Version},          {key::Triple, &View.Triple},
       {key::Arch, &View.Arch},           {key::Features, &View.Features},
       {key::Checksum, &View.Checksum},   {key::Kernels, &View.Kernels},
       {key::Exports, &View.Exports},     {key::Imports, &View.Imports},
       {key::Constants, &View.Constants}, {key::Locations, &View.Locations},
-      {key::Globals, &View.Globals}};
+      {key::Globals, &View.Globals},     {key::Llvm, &Llvm}};
 
   for (std::uint64_t I = 0; I != Table.StringCount; ++I) {
     const auto Pair = readAt<StringEntry>(View.Bytes, Table.StringOffset + I * sizeof(StringEntry));
@@ -90,6 +90,8 @@ Status readStrings(const Entry &Table, ImageView &View) {
     return damaged("it has no version");
   if (Number > format::ImageVersion)
     return tooNew("format", Number, format::ImageVersion);
+  if (!Llvm.empty() && !readNumber(Llvm, View.LlvmVersion))
+    return damaged("its LLVM version is no number");
   if (View.Checksum.size() != ChecksumDigits)
     return damaged("it has no checksum");
   return Status::ok();

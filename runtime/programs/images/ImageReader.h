@@ -16,6 +16,8 @@ struct ImageView {
   std::string_view Bytes, Payload;
   std::string_view Triple, Arch, Features, Checksum;
   std::string_view Kernels, Exports, Imports, Constants, Locations, Globals;
+  /// See format::key::Llvm.
+  std::uint32_t LlvmVersion = 22;
 
   /// Checks the structure and the version, and does not touch the payload.
   static Result<ImageView> parse(std::string_view Bytes);

@@ -43,6 +43,8 @@ std::optional<unsigned> rankImage(const ImageView &Candidate, const CodeTarget &
     return rankNeeds(Candidate.Features, Target.Features, ',');
   if (Target.Triple == format::NvidiaTriple)
     return rankPtx(Candidate.Arch, Target.Arch);
+  if (Target.NewestCodeObject != 0 && Target.NewestCodeObject < format::CodeObjectVersion)
+    return std::nullopt;
   // The processor, and every mode that a target ID states, must be the device's.
   if (Candidate.Arch.substr(0, Candidate.Arch.find(':')) !=
       Target.Arch.substr(0, Target.Arch.find(':')))

@@ -46,16 +46,27 @@ Result<Sources> Builder::gather(registry::Site Kernel) {
   return All;
 }
 
+static unsigned codeObjectFor(const CodeTarget &Target) {
+  return Target.NewestCodeObject ? std::min(Target.NewestCodeObject, format::CodeObjectVersion)
+                                 : format::CodeObjectVersion;
+}
+
 static Result<SharedImage> compile(Jit &Compiler, const Sources &From, std::string_view Symbol,
                                    const Constants &Values, const CodeTarget &Target) {
   std::vector<std::string_view> Modules;
-  for (const SharedImage &Each : From.Images)
+  for (const SharedImage &Each : From.Images) {
+    if (const unsigned Writer = Each->view().LlvmVersion; Writer > format::JitLlvmVersion)
+      return Status(FALX_ERRC_BUILD, "its kernel IR was written by LLVM " + std::to_string(Writer) +
+                                         ", and this JIT has LLVM " +
+                                         std::to_string(format::JitLlvmVersion) +
+                                         "; install a newer Falx runtime");
     Modules.push_back(Each->view().Payload);
+  }
   std::vector<format::JitConstant> Folded;
   for (const auto &[Name, Bytes] : Values)
     Folded.push_back({Name, Bytes});
-  Result<std::string> Output =
-      Compiler.compile({Modules, {&Symbol, 1}, Folded, Target.Triple, Target.Arch});
+  Result<std::string> Output = Compiler.compile(
+      {Modules, {&Symbol, 1}, Folded, Target.Triple, Target.Arch, codeObjectFor(Target)});
   if (Output.failed())
     return Output.status();
   return Image::verify(std::move(*Output));
@@ -70,7 +81,8 @@ Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
       .add(Symbol)
       .add(Target.Triple)
       .add(Target.Arch)
-      .add(Target.Features);
+      .add(Target.Features)
+      .add(std::to_string(codeObjectFor(Target)));
   for (const SharedImage &Each : From.Images)
     Key.add(Each->view().Checksum);
 

@@ -1,20 +1,36 @@
 #include "runtime/programs/jit/Jit.h"
 
-#include <dlfcn.h>
-#include <sys/stat.h>
+#include "format/JitWorker.h"
+#include "runtime/support/Text.h"
 
-#include <climits>
 #include <cstdlib>
+
+namespace fs = std::filesystem;
 
 namespace falx {
 namespace {
 
-std::string libraryPath() {
-  Dl_info Own{};
-  dladdr(reinterpret_cast<void *>(&libraryPath), &Own);
-  char Resolved[PATH_MAX];
-  const std::string Path = realpath(Own.dli_fname, Resolved) ? Resolved : Own.dli_fname;
-  return Path.substr(0, Path.rfind('/') + 1) + format::JitLibraryName;
+/// The size and date of a file, or nothing if there is none.
+std::string stampOf(const fs::path &File) {
+  std::error_code Missing;
+  const std::uintmax_t Size = fs::file_size(File, Missing);
+  const auto Written = fs::last_write_time(File, Missing).time_since_epoch();
+  // Package managers keep only whole seconds.
+  const auto Seconds = std::chrono::floor<std::chrono::seconds>(Written).count();
+  return Missing ? "" : ' ' + std::to_string(Size) + ' ' + std::to_string(Seconds);
+}
+
+/// Looks for one of the worker's libraries where the dynamic loader will, in the same order.
+std::string stampOfLibrary(const fs::path &Name, const fs::path &WorkerFolder) {
+  const char *Overrides = secure_getenv("LD_LIBRARY_PATH");
+  std::vector<fs::path> Folders;
+  for (const std::string_view Folder : splitList(Overrides ? Overrides : "", ':'))
+    Folders.emplace_back(Folder);
+  Folders.insert(Folders.end(), {WorkerFolder, fs::path(FALX_LLVM_LIBRARY).parent_path()});
+  for (const fs::path &Folder : Folders)
+    if (std::string Stamp = stampOf(Folder / Name); !Stamp.empty())
+      return Stamp;
+  return {};
 }
 
 /// What to do about a missing JIT.
@@ -23,35 +39,35 @@ std::string remedy(const format::JitRequest &Request) {
     return "install it, since the kernel reads specialization constants";
   if (Request.Modules.size() > 1)
     return "install it, since the kernel calls a SYCL_EXTERNAL function in another file";
+  if (Request.CodeObject != format::CodeObjectVersion)
+    return "install it, or a newer ROCm, since this one loads no code that is built ahead of time";
   return "install it, or compile with --offload-arch=" + std::string(Request.Arch);
 }
 
-class LibraryJit final : public Jit {
+class WorkerJit final : public Jit {
 public:
   std::string identity() const override {
-    struct stat Facts{};
-    stat(Path.c_str(), &Facts);
-    return FALX_VERSION " " + std::to_string(Facts.st_size) + ' ' + std::to_string(Facts.st_mtime);
+    return FALX_VERSION + stampOf(Folder / format::WorkerName) +
+           stampOfLibrary("libfalx-compiler.so", Folder) +
+           stampOfLibrary(fs::path(FALX_LLVM_LIBRARY).filename(), Folder);
   }
 
   Result<std::string> compile(const format::JitRequest &Request) override {
-    void *Library = dlopen(Path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void *Entry = Library ? dlsym(Library, format::JitCompileSymbol) : nullptr;
-    if (!Entry)
-      return Status(FALX_ERRC_BUILD, std::string("the JIT cannot be opened (") + dlerror() + "); " +
-                                         remedy(Request));
-    std::string Output;
-    if (!reinterpret_cast<format::JitCompile *>(Entry)(Request, Output))
-      return Status(FALX_ERRC_BUILD, std::move(Output));
-    return Output;
+    format::JitReply Reply = format::runWorker(Folder / format::WorkerName, Request);
+    if (Reply.Result == format::JitReply::Compiled)
+      return std::move(Reply.Text);
+    if (Reply.Result == format::JitReply::NotStarted)
+      return Status(FALX_ERRC_BUILD,
+                    "the JIT cannot be started (" + Reply.Text + "); " + remedy(Request));
+    return Status(FALX_ERRC_BUILD, Reply.Place + (Reply.Place.empty() ? "" : ": ") + Reply.Text);
   }
 
 private:
-  const std::string Path = libraryPath();
+  const fs::path Folder = format::ownFolder();
 };
 
 } // namespace
 
-std::unique_ptr<Jit> installedJit() { return std::make_unique<LibraryJit>(); }
+std::unique_ptr<Jit> installedJit() { return std::make_unique<WorkerJit>(); }
 
 } // namespace falx

@@ -14,13 +14,13 @@ class Jit {
 public:
   virtual ~Jit() = default;
 
-  /// Changes whenever the compiler does, and does not load it.
+  /// Changes whenever the compiler or its LLVM does, and starts neither.
   virtual std::string identity() const = 0;
   /// The bytes of an image.
   virtual Result<std::string> compile(const format::JitRequest &Request) = 0;
 };
 
-/// The compiler library beside the runtime's. The first `compile` opens it, for good.
+/// Starts the compile worker that lies beside the runtime library, once for each `compile`.
 std::unique_ptr<Jit> installedJit();
 
 } // namespace falx

@@ -9,6 +9,11 @@ namespace falx {
 
 static Tracer *tracerOf(const Device &Where) { return Where.platform().runtime().tracer(); }
 
+static std::string atLocation(registry::Site Kernel) {
+  const std::string Location = findLocation(Kernel);
+  return Location.empty() ? "" : " at " + Location;
+}
+
 /// One image, loaded on one device.
 class Program {
 public:
@@ -100,10 +105,10 @@ Result<SharedKernel> Loader::load(const KernelIdentity &Kernel, registry::Site D
   const Result<const LoadedKernel *> Entry =
       Holder.failed() ? Holder.status() : (*Holder)->find(Symbol);
   if (Entry.failed())
-    return Status(Entry.status().code(), "cannot prepare kernel '" + Kernel.name() + "' for " +
-                                             Where.backend().codeTarget(Where.id()).Arch + " (" +
-                                             describeImages(Definition) +
-                                             "): " + Entry.status().message());
+    return Status(Entry.status().code(),
+                  "cannot prepare kernel '" + Kernel.name() + "'" + atLocation(Definition) +
+                      " for " + Where.backend().codeTarget(Where.id()).Arch + " (" +
+                      describeImages(Definition) + "): " + Entry.status().message());
   if (Trace)
     Trace->nameKernel(**Entry, Kernel.name(), findLocation(Definition));
   return SharedKernel(*Holder, *Entry);

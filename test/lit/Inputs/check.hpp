@@ -3,6 +3,8 @@
 
 #include <sycl/sycl.hpp>
 
+#include <sys/resource.h>
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -23,6 +25,13 @@ template <typename Action> bool throws(sycl::errc code, Action action) {
     return error.code() == code;
   }
   return false;
+}
+
+/// The JIT compiles in a child process, and the tests that ask this start no other.
+inline bool has_run_jit() {
+  rusage children{};
+  getrusage(RUSAGE_CHILDREN, &children);
+  return children.ru_minflt != 0;
 }
 
 } // namespace test

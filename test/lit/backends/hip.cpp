@@ -21,13 +21,12 @@
 // NONE: FALX_DEVICE=hip matches no device
 // NONE-NEXT: hip: {{.*}}libfake-hip6.so finds no GPU. An AMD GPU needs {{.*}}/dev/kfd
 
-// HIP 5 keeps the target ID at another offset.
+// HIP 5 keeps the target ID at another offset, and 5.2 needs an older code object.
 // RUN: export FALX_HIP_LIBRARY=%falx_build/unittests/lib/libfake-hip5.so
-// RUN: env FAKE_HIP_GPUS=gfx90a:sramecc+:xnack- %{run} -DDEVICES=1 -DCOMPILER=unused
-#include <sycl/sycl.hpp>
+// RUN: env FAKE_HIP_GPUS=gfx90a:sramecc+:xnack- %{run} -DDEVICES=1 -DCOMPILER=used
+#include "check.hpp"
 
 #include <cstdio>
-#include <dlfcn.h>
 #include <optional>
 
 // These are older than the driver, so they are destroyed after it.
@@ -46,7 +45,7 @@ int main() try {
         handler.single_task([=] { ++value[0]; });
       });
   }
-  const bool has_compiled = dlopen("libfalx-compiler.so", RTLD_LAZY | RTLD_NOLOAD);
+  const bool has_compiled = test::has_run_jit();
   std::printf("%zu devices, compiler %s\n", queues.size(), has_compiled ? "used" : "unused");
 } catch (const sycl::exception &error) {
   std::fprintf(stderr, "%s\n", error.what());

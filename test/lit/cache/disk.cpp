@@ -1,8 +1,8 @@
 // The disk cache, between processes. A specialization constant sends the kernel through the JIT.
 // RUN: rm -rf %t && mkdir %t && cd %t && export FALX_CACHE_DIR=%t/cache
 // RUN: %falx -O1 %s -o main
-// BUILT: result [[VALUE]], with LLVM
-// READY: result [[VALUE]], without LLVM
+// BUILT: result [[VALUE]], compiled now
+// READY: result [[VALUE]], compiled before
 //
 // The default value runs the code built ahead of time.
 // RUN: ./main 1 | FileCheck %s --check-prefix=READY -DVALUE=7
@@ -32,23 +32,21 @@
 //
 // RUN: env -u FALX_CACHE_DIR XDG_CACHE_HOME=%t/xdg ./main 2 && find xdg/falx -type f | count 1
 //
+// Another libLLVM renews the code. This one cannot be loaded, which shows that it was wanted.
+// RUN: mkdir other && touch other/$(llvm-readelf --needed-libs %falx_build/lib/libfalx-compiler.so | grep -o 'libLLVM.*')
+// RUN: not --crash env LD_LIBRARY_PATH=%t/other ./main 2 2>&1 | FileCheck %s --check-prefix=OTHER
+// OTHER: the JIT cannot be started ({{.*}}other/libLLVM
+//
 // A runtime without its JIT says why it needs one.
 // RUN: mkdir alone && cp %falx_build/lib/libfalx.so.1 alone
 // RUN: not --crash env LD_LIBRARY_PATH=%t/alone ./main 4 2>&1 | FileCheck %s --check-prefix=ALONE
-// ALONE: the JIT cannot be opened {{.*}}; install it, since the kernel reads specialization
-#include <sycl/sycl.hpp>
-
-#include <link.h>
+// ALONE: the JIT cannot be started {{.*}}; install it, since the kernel reads specialization
+#include "check.hpp"
 
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
 constexpr sycl::specialization_id<int> factor(1);
-
-static int is_llvm(dl_phdr_info *library, std::size_t, void *) {
-  return std::strstr(library->dlpi_name, "libLLVM") || std::strstr(library->dlpi_name, "-compiler");
-}
 
 int main(int, char **argv) {
   sycl::queue queue;
@@ -60,6 +58,6 @@ int main(int, char **argv) {
     });
   });
   queue.wait();
-  std::printf("result %d, %s LLVM\n", *out, dl_iterate_phdr(is_llvm, nullptr) ? "with" : "without");
+  std::printf("result %d, compiled %s\n", *out, test::has_run_jit() ? "now" : "before");
   sycl::free(out, queue);
 }

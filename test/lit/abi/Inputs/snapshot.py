@@ -14,7 +14,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[3]
 HEADERS = [
     *sorted(ROOT.glob("runtime/include/falx/*.h")),
-    *(header for header in sorted(ROOT.glob("format/*.h")) if header.name != "Jit.h"),
+    *(header for header in sorted(ROOT.glob("format/*.h")) if not header.name.startswith("Jit")),
     ROOT / "runtime/include/sycl/detail/device_builtins.hpp",
 ]
 INCLUDES = "".join(f'#include "{header}"\n' for header in HEADERS)

@@ -1,0 +1,56 @@
+#include "device-compiler/amd/Workarounds.h"
+
+#include "device-compiler/Retarget.h"
+
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace falx::compiler::amd {
+
+/// On RDNA 3, LLVM 22 expands a trap into several blocks. If the trap was the last instruction of
+/// its block, LLVM then skips the blocks that follow, and leaves pseudo-instructions in them. An
+/// empty piece of assembly after each trap keeps it from being last.
+static void padTraps(Function &Entry) {
+  for (Instruction &I : make_early_inc_range(instructions(Entry))) {
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (!Call || Call->getIntrinsicID() != Intrinsic::trap)
+      continue;
+    IRBuilder<> Builder(I.getNextNode());
+    Builder.CreateCall(InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false), "", "",
+                                      /*hasSideEffects=*/true));
+  }
+}
+
+/// LLVM reads global memory through the scalar cache, which sees no store, if alias analysis finds
+/// no earlier store to the address. It looks past barriers as it searches. So a store that a
+/// barrier follows must not claim, by its type or by `restrict`, to miss the loads after it.
+static void exposeStoresBeforeBarriers(Function &Entry) {
+  // The device library puts a fence before each barrier.
+  df_iterator_default_set<BasicBlock *> LeadToFence;
+  for (BasicBlock &Block : Entry)
+    if (any_of(Block, IsaPred<FenceInst>))
+      for (BasicBlock *Earlier : inverse_depth_first_ext(&Block, LeadToFence))
+        for (Instruction &I : *Earlier) {
+          const auto *Store = dyn_cast<StoreInst>(&I);
+          const bool IsLocal = Store && Store->getPointerAddressSpace() == LocalSpace;
+          if (I.mayWriteToMemory() && !IsLocal)
+            I.setAAMetadata(AAMDNodes());
+        }
+  // The optimiser has searched for some loads already. The code generator searches again.
+  if (!LeadToFence.empty())
+    for (Instruction &I : instructions(Entry))
+      I.setMetadata("amdgpu.noclobber", nullptr);
+}
+
+void avoidCodeGeneratorFaults(Function &Entry) {
+  padTraps(Entry);
+  exposeStoresBeforeBarriers(Entry);
+}
+
+} // namespace falx::compiler::amd
