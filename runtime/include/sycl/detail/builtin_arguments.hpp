@@ -71,7 +71,12 @@ struct converted_real<std::void_t<decltype(scalar_overloads<X...>::choose(std::d
   using type = decltype(scalar_overloads<X...>::choose(std::declval<X>()...));
 };
 
-template <typename, typename... X> struct real : converted_real<void, X...> {};
+/// A bfloat16 counts as a float, although it converts as readily to a half.
+template <typename X>
+using promoted_t =
+    std::conditional_t<is_floating_v<X> && std::is_class_v<X> && !is_real_v<X>, float, X>;
+
+template <typename, typename... X> struct real : converted_real<void, promoted_t<X>...> {};
 template <typename... X> struct real<std::void_t<if_real<same_t<X...>>>, X...> {
   using type = same_t<X...>;
 };
