@@ -30,6 +30,10 @@ constexpr StringLiteral MathFunctions[] = {
     "scalbln",   "scalbn",    "sin",   "sincos",    "sinh",   "sqrt",   "tan",    "tanh",
     "tgamma",    "trunc"};
 
+/// Those that sycl/detail/libm.hpp adds to C's.
+constexpr StringLiteral OwnMathFunctions[] = {"__falx_cbrt", "__falx_cospi", "__falx_sinpi",
+                                              "__falx_tanpi"};
+
 Expected<std::unique_ptr<Module>> open(StringRef Bitcode, LLVMContext &Context) {
   auto Opened = getLazyBitcodeModule(MemoryBufferRef(Bitcode, "falx"), Context,
                                      /*ShouldLazyLoadMetadata=*/true);
@@ -124,8 +128,11 @@ Error linkCommonLibrary(Module &M) {
 }
 
 bool isMathFunction(StringRef Name) {
-  return Name == "lgamma_r" || Name == "lgammaf_r" || is_contained(MathFunctions, Name) ||
-         (Name.consume_back("f") && is_contained(MathFunctions, Name));
+  const auto IsListed = [](StringRef Base) {
+    return is_contained(MathFunctions, Base) || is_contained(OwnMathFunctions, Base);
+  };
+  return Name == "lgamma_r" || Name == "lgammaf_r" || IsListed(Name) ||
+         (Name.consume_back("f") && IsListed(Name));
 }
 
 bool isUnresolved(const GlobalValue &Symbol) {

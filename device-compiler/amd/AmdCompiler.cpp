@@ -24,13 +24,14 @@ namespace {
 
 constexpr Intrinsic::ID FloatIntrinsics[] = {Intrinsic::exp, Intrinsic::exp2, Intrinsic::exp10,
                                              Intrinsic::log, Intrinsic::log2, Intrinsic::log10};
+constexpr Intrinsic::ID HalfIntrinsics[] = {Intrinsic::exp2, Intrinsic::log2, Intrinsic::sqrt};
 
 gpu::Vendor describeVendor() {
   using namespace Intrinsic;
   return {library::Amd,
           {amdgcn_workitem_id_x, amdgcn_workitem_id_y, amdgcn_workitem_id_z},
           {amdgcn_workgroup_id_x, amdgcn_workgroup_id_y, amdgcn_workgroup_id_z},
-          FloatIntrinsics};
+          {FloatIntrinsics, HalfIntrinsics, /*HasApproximations=*/true}};
 }
 
 void foldGeneration(Module &M, const amd::TargetId &Id) {

@@ -7,7 +7,6 @@
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/Versions.h"
 #include "device-compiler/cpu/item/Checks.h"
-#include "device-compiler/library/Embedded.h"
 #include "format/Launch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -76,14 +75,6 @@ void setAttributes(Function &F, StringRef Processor, Isa Level) {
 
 bool isOptimised(const Unit &Work) { return Work.Choices.OptLevel > 0 && !Work.Choices.Checked; }
 
-Error inlineLibrary(Module &M) {
-  if (Error Problem = linkLibrary(M, library::Cpu))
-    return Problem;
-  if (any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
-    flatten(M);
-  return Error::success();
-}
-
 /// Code built for a GPU takes every function to be in its own image, but libm's are not.
 void expectImports(Module &M) {
   for (Function &F : M)
@@ -132,9 +123,8 @@ public:
     auto Machine = makeTargetMachine(format::CpuTriple, LevelName, "", Work.Choices.OptLevel);
     if (!Machine)
       return Machine.takeError();
-    if (isOptimised(Work))
-      if (Error Problem = inlineLibrary(Work.M))
-        return Problem;
+    if (Error Problem = isOptimised(Work) && Level >= Isa::Avx2 ? inlineMath(Work) : useLibm(Work))
+      return Problem;
     retarget(Work, **Machine, [](unsigned) { return 0U; });
     if (Work.Choices.Checked)
       addChecks(Work);

@@ -1,7 +1,10 @@
 #include "device-compiler/cpu/Math.h"
 
 #include "device-compiler/Linking.h"
+#include "device-compiler/Maths.h"
+#include "device-compiler/Passes.h"
 #include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/library/Embedded.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -115,16 +118,11 @@ Value *refinedRsqrt(Builder &B, Value *X, Isa Level) {
       [&] { return B.CreateSelect(B.CreateIsNull(Special), Refined, exactRsqrt(B, X)); });
 }
 
-Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments, Isa Level) {
+/// Only a processor without AVX2 comes here, so these are libmvec's functions of 128 bits.
+Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments) {
   Type *Element = Arguments[0]->getType()->getScalarType();
-  const uint64_t Bits = Arguments[0]->getType()->getPrimitiveSizeInBits();
-  const unsigned Register = std::clamp<uint64_t>(Bits, 128, vectorBits(Level));
-  const unsigned Length = Register / Element->getScalarSizeInBits();
-  const std::string Symbol = (Twine("_ZGV") +
-                              (Register == 512   ? "e"
-                               : Register == 256 ? "d"
-                                                 : "b") +
-                              "N" + Twine(Length) + std::string(Arguments.size(), 'v') + "_" +
+  const unsigned Length = 128 / Element->getScalarSizeInBits();
+  const std::string Symbol = ("_ZGVbN" + Twine(Length) + std::string(Arguments.size(), 'v') + "_" +
                               Name + (Element->isFloatTy() ? "f" : ""))
                                  .str();
   Type *Ty = FixedVectorType::get(Element, Length);
@@ -139,14 +137,14 @@ Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments, Isa 
                   [&](ArrayRef<Value *> Parts) { return B.CreateCall(Callee, Parts); });
 }
 
-Value *callInDouble(Builder &B, StringRef Name, Value *X, Isa Level) {
+Value *callInDouble(Builder &B, StringRef Name, Value *X) {
   Value *Wide = B.CreateFPExt(X, X->getType()->getWithNewType(B.getDoubleTy()));
-  return B.CreateFPTrunc(callLibrary(B, Name, Wide, Level), X->getType());
+  return B.CreateFPTrunc(callLibrary(B, Name, Wide), X->getType());
 }
 
 /// libmvec's exp of a double reaches 3.1 ulp and its exp10 1.1, so this uses e^x = 10^t e^d.
 /// t falls short of x / ln 10, so 10^t overflows only if e^x does. Its 33 bits make t * High exact.
-Value *expByExp10(Builder &B, Value *X, Isa Level) {
+Value *expByExp10(Builder &B, Value *X) {
   constexpr double High = 0x1.26bb0p+1, Low = 0x1.bbb5551582dd5p-19, Limit = 800;
   auto *Ty = cast<VectorType>(X->getType());
   const auto Number = [&](double N) { return ConstantFP::get(Ty, N); };
@@ -158,26 +156,44 @@ Value *expByExp10(Builder &B, Value *X, Isa Level) {
     return B.CreateIntrinsic(Intrinsic::fmuladd, Ty, {First, Second, Addend});
   };
   Value *D = MulAdd(T, Number(-Low), MulAdd(T, Number(-High), X));
-  Value *Power = callLibrary(B, "exp10", T, Level);
+  Value *Power = callLibrary(B, "exp10", T);
   return MulAdd(Power, MulAdd(B.CreateFMul(D, Number(0.5)), D, D), Power);
 }
 
-Value *callWithinBounds(Builder &B, const CallInst &Call, ArrayRef<Value *> Arguments, Isa Level) {
+Value *callWithinBounds(Builder &B, const CallInst &Call, ArrayRef<Value *> Arguments) {
   const StringRef Name = functionName(Call);
   if (!Call.hasApproxFunc()) {
     if (Call.getType()->isFloatTy() && is_contained(TooRoughInFloat, Name))
-      return callInDouble(B, Name, Arguments[0], Level);
+      return callInDouble(B, Name, Arguments[0]);
     // Its logf reaches 3.9 ulp. This is within 2.7, and quicker.
     if (Call.getType()->isFloatTy() && Name == "log")
-      return B.CreateFMul(callLibrary(B, "log2", Arguments, Level),
+      return B.CreateFMul(callLibrary(B, "log2", Arguments),
                           ConstantFP::get(Arguments[0]->getType(), numbers::ln2));
     if (Call.getType()->isDoubleTy() && Name == "exp")
-      return expByExp10(B, Arguments[0], Level);
+      return expByExp10(B, Arguments[0]);
   }
-  return callLibrary(B, Name, Arguments, Level);
+  return callLibrary(B, Name, Arguments);
 }
 
 } // namespace
+
+Error inlineMath(Unit &Work) {
+  lowerMaths(Work, {});
+  if (Error Problem = linkLibrary(Work.M, library::Cpu))
+    return Problem;
+  if (any_of(Work.M, [](const Function &F) { return F.hasLocalLinkage(); }))
+    flatten(Work.M);
+  return Error::success();
+}
+
+Error useLibm(Unit &Work) {
+  if (Error Problem = linkLibrary(Work.M, library::Libm))
+    return Problem;
+  // Debugging and checking want the user's own code left as it is.
+  if (any_of(Work.M, [](const Function &F) { return F.hasLocalLinkage(); }))
+    runPasses(Work.M, "always-inline,globaldce");
+  return Error::success();
+}
 
 void normaliseMath(Function &F) {
   Builder B(F.getContext());
@@ -189,8 +205,6 @@ void normaliseMath(Function &F) {
     B.SetInsertPoint(Call);
     if (builtinName(*Call) == "native_f32") {
       replaceCall(*Call, lowerNative(B, *Call));
-    } else if (functionName(*Call) == "fmod") {
-      replaceCall(*Call, B.CreateFRem(Call->getArgOperand(0), Call->getArgOperand(1)));
     } else if (const Intrinsic::ID Id = intrinsicFor(functionName(*Call))) {
       replaceCall(*Call,
                   B.CreateIntrinsic(Id, Call->getType(), SmallVector<Value *>(Call->args()), Call));
@@ -216,28 +230,10 @@ Value *emitVectorMath(Builder &B, const CallInst &Call, ArrayRef<Value *> Argume
     for (Value *&Argument : Tame)
       Argument = B.CreateSelect(Mask, Argument, ConstantFP::get(Argument->getType(), 0.5));
   if (!isRsqrt(Call))
-    return callWithinBounds(B, Call, Tame, Level);
+    return callWithinBounds(B, Call, Tame);
   if (Level < Isa::Avx2 || !Call.getType()->isFloatTy())
     return exactRsqrt(B, Tame[0]);
   return refinedRsqrt(B, B.CreateFreeze(Tame[0]), Level);
-}
-
-// While the quotient is small its whole part is right or one too large, and the rest is exact.
-Value *emitRemainder(Builder &B, Value *X, Value *Y, Value *Mask) {
-  Type *Ty = X->getType();
-  const auto Number = [&](double N) { return ConstantFP::get(Ty, N); };
-  const auto Size = [&](Value *V) {
-    return B.CreateUnaryIntrinsic(Intrinsic::fabs, B.CreateSelect(Mask, V, Number(1)));
-  };
-  Value *Dividend = Size(X), *Divisor = Size(Y);
-  Value *Whole = B.CreateUnaryIntrinsic(Intrinsic::trunc, B.CreateFDiv(Dividend, Divisor));
-  Value *Rest = B.CreateFMA(B.CreateFNeg(Whole), Divisor, Dividend);
-  Rest = B.CreateSelect(B.CreateFCmpOLT(Rest, Number(0)), B.CreateFAdd(Rest, Divisor), Rest);
-  const double Small = Ty->getScalarType()->isFloatTy() ? 0x1p23 : 0x1p52;
-  Value *Holds = B.CreateAnd(B.CreateFCmpOLT(Whole, Number(Small)), B.CreateFCmpORD(Rest, Rest));
-  return B.either(
-      B.CreateAndReduce(B.CreateFreeze(Holds)), [&] { return B.CreateCopySign(Rest, X); },
-      [&] { return B.CreateFRem(X, Y); });
 }
 
 void lowerScalarMath(Function &F) {

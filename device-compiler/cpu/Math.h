@@ -1,10 +1,18 @@
-// Mathematical functions: glibc's libm for one work-item, and its libmvec for a gang.
+// Mathematical functions. Optimised code inlines the device library's, which need fused
+// multiply-add. Other code calls glibc's libm for one work-item, and its libmvec for a gang.
 #pragma once
 
+#include "device-compiler/TargetCompiler.h"
 #include "device-compiler/cpu/common/Builder.h"
 #include "device-compiler/cpu/common/Isa.h"
 
 namespace falx::compiler::cpu {
+
+/// Replaces the functions with the device library's code, which vectorises as any other does.
+llvm::Error inlineMath(Unit &Work);
+
+/// Leaves the functions as calls of libm, and defines the few that it lacks.
+llvm::Error useLibm(Unit &Work);
 
 /// Tells the optimiser that the functions are pure, and uses intrinsics where there are any.
 void normaliseMath(llvm::Function &F);
@@ -15,9 +23,6 @@ bool hasVectorMath(const llvm::Instruction &I);
 /// Does the call for each element of Arguments.
 llvm::Value *emitVectorMath(Builder &B, const llvm::CallInst &Call,
                             llvm::ArrayRef<llvm::Value *> Arguments, llvm::Value *Mask, Isa Level);
-
-/// fmod of vectors. It needs fused multiply-add.
-llvm::Value *emitRemainder(Builder &B, llvm::Value *X, llvm::Value *Y, llvm::Value *Mask);
 
 /// Lowers the mathematical builtins that the vectoriser has left.
 void lowerScalarMath(llvm::Function &F);

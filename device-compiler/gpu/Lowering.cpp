@@ -34,7 +34,8 @@ unsigned maxGroupItems(const KernelTraits &Traits) {
 
 Error lower(Unit &Work, const Vendor &Gpu) {
   Module &M = Work.M;
-  if (Error Problem = lowerMaths(M, Gpu))
+  lowerMaths(Work, Gpu.Maths);
+  if (Error Problem = linkLibrary(M, Gpu.Library))
     return Problem;
   if (isDebugBuild(M, Work.Choices) || any_of(M, [](Function &F) { return F.hasLocalLinkage(); }))
     flatten(M);

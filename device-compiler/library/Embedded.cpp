@@ -23,8 +23,8 @@ alignas(4) const unsigned char NvidiaBytes[] = {
 #embed "nvidia.bc"
 };
 
-alignas(4) const unsigned char LibclcBytes[] = {
-#embed "libclc.bc"
+alignas(4) const unsigned char LibmBytes[] = {
+#embed "libm.bc"
 };
 
 } // namespace
@@ -33,6 +33,6 @@ const std::string_view Common = view(CommonBytes);
 const std::string_view Cpu = view(CpuBytes);
 const std::string_view Amd = view(AmdBytes);
 const std::string_view Nvidia = view(NvidiaBytes);
-const std::string_view Libclc = view(LibclcBytes);
+const std::string_view Libm = view(LibmBytes);
 
 } // namespace falx::compiler::library

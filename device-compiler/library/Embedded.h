@@ -7,11 +7,11 @@ namespace falx::compiler::library {
 
 /// What every target shares: complex arithmetic, memory and string functions, assertions.
 extern const std::string_view Common;
-/// The maths functions that are quicker inlined into a gang than called in libmvec.
+/// The maths functions, for a CPU with fused multiply-add.
 extern const std::string_view Cpu;
-/// Each GPU's builtins, and the maths functions that do not come from libclc.
+/// The few maths functions that other CPU code cannot take from glibc.
+extern const std::string_view Libm;
+/// Each GPU's builtins and maths functions.
 extern const std::string_view Amd, Nvidia;
-/// libclc's scalar maths functions, under their OpenCL names.
-extern const std::string_view Libclc;
 
 } // namespace falx::compiler::library

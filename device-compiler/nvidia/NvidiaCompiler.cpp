@@ -7,6 +7,7 @@
 #include "device-compiler/library/Embedded.h"
 #include "device-compiler/nvidia/Architectures.h"
 #include "device-compiler/nvidia/Atomics.h"
+#include "device-compiler/nvidia/DoubleConstants.h"
 
 #include "falx/records.h"
 
@@ -24,14 +25,12 @@ namespace {
 
 constexpr unsigned WarpSize = 32;
 
-constexpr Intrinsic::ID FloatIntrinsics[] = {Intrinsic::exp2};
-
 gpu::Vendor describeVendor() {
   using namespace Intrinsic;
   return {library::Nvidia,
           {nvvm_read_ptx_sreg_tid_x, nvvm_read_ptx_sreg_tid_y, nvvm_read_ptx_sreg_tid_z},
           {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z},
-          FloatIntrinsics};
+          {.HasApproximations = true}};
 }
 
 /// PTX also runs on every later GPU, so one that Falx does not know gets the newest before it.
@@ -121,6 +120,7 @@ class NvidiaCompiler final : public TargetCompiler {
       nvidia::lowerAtomics(*K.Entry);
       measureMemory(K);
     }
+    nvidia::poolDoubleConstants(M);
 
     Expected<std::string> Text = emit(M, **Machine, OutputKind::Assembly);
     if (!Text)

@@ -271,9 +271,6 @@ Value *Widener::widen(Instruction &I, Mask Active) {
 Value *Widener::widenArithmetic(Instruction &I, Mask Active) {
   if (I.isIntDivRem())
     return divide(cast<BinaryOperator>(I), Active);
-  if (I.getOpcode() == Instruction::FRem && Level >= Isa::Avx2 &&
-      I.getType()->getScalarSizeInBits() >= 32)
-    return emitRemainder(B, vector(I.getOperand(0)), vector(I.getOperand(1)), Active.Lanes);
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, FreezeInst,
            GetElementPtrInst>(I))
     return nullptr;

@@ -1,6 +1,6 @@
-// The functions whose bounds are tighter than the 4 ulp that libmvec allows itself. It passes them
-// only for rare arguments, so this tries many.
-// RUN: %falx -O2 %s -o %t && env FALX_DEVICE=cpu %t
+// Without AVX2, vector maths comes from libmvec. These functions have bounds tighter than the 4 ulp
+// that it allows itself. It passes them only for rare arguments, so this tries many.
+// RUN: %falx -O2 --offload-arch=x86-64-v2 %s -o %t && env FALX_DEVICE=cpu %t
 #include "check.hpp"
 
 #include <cmath>

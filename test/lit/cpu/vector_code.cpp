@@ -97,12 +97,11 @@ void run_counted(sycl::handler &group, nd_range<1> all, int *data) {
   });
 }
 
-// RUN: llvm-nm -Duj %t/vector_code.x86-64-v4.so | FileCheck %s --check-prefix=IMPORTS -DISA=eN16
-// RUN: llvm-nm -Duj %t/vector_code.x86-64-v3.so | FileCheck %s --check-prefix=IMPORTS -DISA=dN8
-// IMPORTS:      _ZGV[[ISA]]v_exp2f
-// IMPORTS-NEXT: _ZGV[[ISA]]v_log2f
-// IMPORTS-NEXT: _ZGV[[ISA]]v_sinf
-// IMPORTS-NOT:  {{.}}
+// Maths is inlined, so the code calls nothing.
+// RUN: llvm-nm -Duj %t/vector_code.x86-64-v[34].so | not grep -v -e '^$' -e :
+// REDEFINE: %{name} = maths
+// RUN: %{check} --check-prefix=MATHS
+// MATHS-COUNT-20: vfmadd{{.*}}ps {{.*}}%zmm
 class maths;
 void run_maths(sycl::queue &queue, std::size_t n, float *a) {
   queue.parallel_for<maths>(n, [=](id<1> i) { a[i] = sycl::sin(sycl::erf(sycl::log(a[i]))); });

@@ -8,15 +8,15 @@
 namespace sycl {
 
 template <typename X, typename S = detail::real_t<X>> S exp(X x) {
-  return detail::apply<S>(FALX_LIBM(exp), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(exp), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S exp2(X x) {
-  return detail::apply<S>(FALX_LIBM(exp2), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(exp2), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S exp10(X x) {
-  return detail::apply<S>(FALX_LIBM(exp10), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(exp10), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S expm1(X x) {
@@ -24,15 +24,15 @@ template <typename X, typename S = detail::real_t<X>> S expm1(X x) {
 }
 
 template <typename X, typename S = detail::real_t<X>> S log(X x) {
-  return detail::apply<S>(FALX_LIBM(log), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(log), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S log2(X x) {
-  return detail::apply<S>(FALX_LIBM(log2), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(log2), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S log10(X x) {
-  return detail::apply<S>(FALX_LIBM(log10), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(log10), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S log1p(X x) {
@@ -56,15 +56,15 @@ S pown(X x, N y) {
 }
 
 template <typename X, typename S = detail::real_t<X>> S sqrt(X x) {
-  return detail::apply<S>(FALX_LIBM(sqrt), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(sqrt), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S rsqrt(X x) {
-  return detail::apply_wide<S>([](auto... v) { return detail::scalar::rsqrt(v...); }, x);
+  return detail::apply<S>([](auto... v) { return detail::scalar::rsqrt(v...); }, x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S cbrt(X x) {
-  return detail::apply_wide<S>([](auto v) { return detail::scalar::cbrt(v); }, x);
+  return detail::apply_wide<S>(FALX_OWN_MATH(cbrt), x);
 }
 
 template <typename X, typename N, typename S = detail::with_int_t<detail::real_t<X>, N>>

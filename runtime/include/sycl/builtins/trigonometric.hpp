@@ -8,11 +8,11 @@
 namespace sycl {
 
 template <typename X, typename S = detail::real_t<X>> S sin(X x) {
-  return detail::apply<S>(FALX_LIBM(sin), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(sin), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S cos(X x) {
-  return detail::apply<S>(FALX_LIBM(cos), x);
+  return detail::apply<S>(FALX_LIBM_WITH_HALF(cos), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S tan(X x) {
@@ -37,15 +37,15 @@ S atan2(Y y, X x, detail::yield_to_std<None>...) {
 }
 
 template <typename X, typename S = detail::real_t<X>> S sinpi(X x) {
-  return detail::apply_wide<S>([](auto... v) { return detail::scalar::sinpi(v...); }, x);
+  return detail::apply_wide<S>(FALX_OWN_MATH(sinpi), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S cospi(X x) {
-  return detail::apply_wide<S>([](auto... v) { return detail::scalar::cospi(v...); }, x);
+  return detail::apply_wide<S>(FALX_OWN_MATH(cospi), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S tanpi(X x) {
-  return detail::apply_wide<S>([](auto... v) { return detail::scalar::tanpi(v...); }, x);
+  return detail::apply_wide<S>(FALX_OWN_MATH(tanpi), x);
 }
 
 template <typename X, typename S = detail::real_t<X>> S asinpi(X x) {

@@ -89,13 +89,6 @@ template <typename T> T cbrt(T x) {
   return root + (x / (root * root) - root) * T(1.0 / 3);
 }
 
-template <typename T> T rsqrt(T x) {
-  if constexpr (std::is_same_v<T, float>)
-    return FALX_DEVICE_OR(__falx_rsqrt_f32(x), 1 / libm::sqrt(x));
-  else
-    return FALX_DEVICE_OR(__falx_rsqrt_f64(x), 1 / libm::sqrt(x));
-}
-
 template <typename T> T maxmag(T x, T y) {
   const T a = libm::fabs(x), b = libm::fabs(y);
   return a > b ? x : b > a ? y : libm::fmax(x, y);
@@ -121,6 +114,16 @@ template <typename T> int gamma_sign(T x) {
 }
 
 // The rest depend on the precision of T, which may also be half.
+
+template <typename T> T rsqrt(T value) {
+  const computed_t<T> x = value;
+  if constexpr (std::is_same_v<T, half>)
+    return FALX_DEVICE_OR(__falx_native_f32(native_function::rsqrt, x), 1 / libm::sqrt(x));
+  else if constexpr (std::is_same_v<T, float>)
+    return FALX_DEVICE_OR(__falx_rsqrt_f32(x), 1 / libm::sqrt(x));
+  else
+    return FALX_DEVICE_OR(__falx_rsqrt_f64(x), 1 / libm::sqrt(x));
+}
 
 template <typename T> T fract(T value) {
   const computed_t<T> x = value, below_one = detail::step_magnitude(T(1), -1);
