@@ -14,9 +14,9 @@ inline void atomic_fence(memory_order order, memory_scope scope) { detail::fence
 template <typename T, memory_order DefaultOrder, memory_scope DefaultScope,
           access::address_space AddressSpace = access::address_space::generic_space>
 class atomic_ref {
-  static_assert((std::is_arithmetic_v<T> || std::is_pointer_v<T>) &&
-                    (sizeof(T) == 4 || sizeof(T) == 8),
-                "atomic_ref needs a 32-bit or 64-bit integer, float, double or a pointer");
+  static constexpr bool is_number = std::is_arithmetic_v<T> || detail::is_floating_v<T>;
+  static_assert((is_number || std::is_pointer_v<T>) && sizeof(T) >= 2 && sizeof(T) <= 8,
+                "atomic_ref needs a pointer, or a number of 16, 32 or 64 bits");
   static_assert(DefaultOrder != memory_order::acquire && DefaultOrder != memory_order::release,
                 "the default order of an atomic_ref must be relaxed, acq_rel or seq_cst");
   static_assert(AddressSpace != access::address_space::private_space &&
@@ -82,12 +82,12 @@ public:
   }
   T fetch_min(T operand, memory_order order = DefaultOrder,
               memory_scope scope = DefaultScope) const noexcept {
-    static_assert(std::is_arithmetic_v<T>, "fetch_min needs an atomic_ref to a number");
+    static_assert(is_number, "fetch_min needs an atomic_ref to a number");
     return operations::min(object, operand, order, scope);
   }
   T fetch_max(T operand, memory_order order = DefaultOrder,
               memory_scope scope = DefaultScope) const noexcept {
-    static_assert(std::is_arithmetic_v<T>, "fetch_max needs an atomic_ref to a number");
+    static_assert(is_number, "fetch_max needs an atomic_ref to a number");
     return operations::max(object, operand, order, scope);
   }
   T fetch_and(T operand, memory_order order = DefaultOrder,

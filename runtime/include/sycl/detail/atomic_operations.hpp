@@ -5,6 +5,9 @@
 #pragma once
 
 #include <sycl/access.hpp>
+#include <sycl/bit_cast.hpp>
+#include <sycl/detail/device_builtins.hpp>
+#include <sycl/half.hpp>
 
 #include <type_traits>
 
@@ -101,11 +104,17 @@ template <typename T> struct atomic_operations {
   static T add(T *object, Difference amount, memory_order order, memory_scope scope) {
     if constexpr (std::is_pointer_v<T>)
       amount *= Difference(sizeof(std::remove_pointer_t<T>));
-#ifndef __SYCL_DEVICE_ONLY__
-    if constexpr (std::is_floating_point_v<T>)
-      return update(object, order, [=](T old) { return old + amount; });
-    else
+#ifdef __SYCL_DEVICE_ONLY__
+    // LLVM does not give NVIDIA's instruction for halves the scope of the system.
+    if constexpr (std::is_same_v<T, half>)
+      if (scope != memory_scope::system)
+        return sycl::bit_cast<half>(
+            FALX_ATOMIC(fetch_add, scope, reinterpret_cast<_Float16 *>(object),
+                        sycl::bit_cast<_Float16>(amount), to_builtin(order)));
 #endif
+    if constexpr (is_floating_v<T> && !has_instructions)
+      return update(object, order, scope, [=](T old) { return old + amount; });
+    else
       return FALX_ATOMIC(fetch_add, scope, object, amount, to_builtin(order));
   }
 
@@ -119,29 +128,37 @@ template <typename T> struct atomic_operations {
     return FALX_ATOMIC(fetch_xor, scope, object, value, to_builtin(order));
   }
 
-#ifdef __SYCL_DEVICE_ONLY__
+  // A number wins over a NaN.
   static T min(T *object, T value, memory_order order, memory_scope scope) {
-    return FALX_ATOMIC(fetch_min, scope, object, value, to_builtin(order));
+#ifdef __SYCL_DEVICE_ONLY__
+    if constexpr (has_instructions)
+      return FALX_ATOMIC(fetch_min, scope, object, value, to_builtin(order));
+    else
+#endif
+      return update(object, order, scope,
+                    [=](T old) { return value < old || old != old ? value : old; });
   }
   static T max(T *object, T value, memory_order order, memory_scope scope) {
-    return FALX_ATOMIC(fetch_max, scope, object, value, to_builtin(order));
-  }
-#else
-  // As on the device, a number wins over a NaN.
-  static T min(T *object, T value, memory_order order, memory_scope) {
-    return update(object, order, [=](T old) { return value < old || old != old ? value : old; });
-  }
-  static T max(T *object, T value, memory_order order, memory_scope) {
-    return update(object, order, [=](T old) { return value > old || old != old ? value : old; });
+#ifdef __SYCL_DEVICE_ONLY__
+    if constexpr (has_instructions)
+      return FALX_ATOMIC(fetch_max, scope, object, value, to_builtin(order));
+    else
+#endif
+      return update(object, order, scope,
+                    [=](T old) { return value > old || old != old ? value : old; });
   }
 
-  template <typename Function> static T update(T *object, memory_order order, Function next) {
-    T old = load(object, memory_order::relaxed, memory_scope::system);
-    while (!compare_exchange(object, old, next(old), order, memory_scope::system)) {
+private:
+  /// Whether the compiler has atomic sums, minima and maxima of T. Otherwise `update` loops.
+  static constexpr bool has_instructions = FALX_DEVICE_OR(!std::is_class_v<T>, false);
+
+  template <typename Function>
+  static T update(T *object, memory_order order, memory_scope scope, Function next) {
+    T old = load(object, memory_order::relaxed, scope);
+    while (!compare_exchange(object, old, next(old), order, scope)) {
     }
     return old;
   }
-#endif
 };
 
 /// What to add in order to subtract `value`. GPUs have no floating-point subtraction in memory.
