@@ -1,4 +1,4 @@
-// The CPU target: kernel IR in, an x86-64 shared object out. docs/using/cpu.md describes it.
+// The CPU target: kernel IR in, an x86-64 shared object out. Steps.h lists the steps between.
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Linking.h"
 #include "device-compiler/Passes.h"
@@ -25,12 +25,12 @@ namespace {
 constexpr StringLiteral LevelNames[] = {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
 
 constexpr StringLiteral FinishVectorCode =
-    "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm<allowspeculation>),early-cse<memssa>,dse,instcombine<no-verify-fixpoint>,adce,"
     "simplifycfg";
 /// The loops of scalar code are its own, and are left to LLVM's vectorisers.
 constexpr StringLiteral FinishScalarCode =
-    "sroa<modify-cfg>,early-cse<memssa>,jump-threading,correlated-propagation,simplifycfg,"
+    "early-cse<memssa>,jump-threading,correlated-propagation,simplifycfg,"
     "instcombine<no-verify-fixpoint>,reassociate,"
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>,simple-loop-unswitch),"
     "simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-idiom,indvars,loop-deletion,"
@@ -84,18 +84,27 @@ void expectImports(Module &M) {
     }
 }
 
+void optimiseEntry(Function &Entry, bool HasVectors, TargetMachine &Machine, Isa Level) {
+  runPasses(Entry, "sroa<modify-cfg>,simplifycfg", Machine);
+  // Each loop of scalar code is about to become several, as LLVM vectorises and unrolls it.
+  for (Function *Piece : cutIntoPieces(Entry, /*PieceBlocks=*/HasVectors ? 128 : 32)) {
+    runPasses(*Piece, HasVectors ? FinishVectorCode : FinishScalarCode, Machine);
+    if (HasVectors && Level < Isa::Avx512)
+      widenMasks(*Piece);
+  }
+}
+
 Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Level) {
   if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
     K.Facts.SubGroupSize =
         K.Traits.SubGroupSize ? K.Traits.SubGroupSize : format::CpuDefaultSubGroupSize;
   setAttributes(*K.Entry, Work.For.Arch, Level);
+  dropAliasMetadata(*K.Entry);
   mapScopes(*K.Entry);
   normaliseMath(*K.Entry);
-  Expected<Item> One = makeBody(K);
-  if (!One)
-    return One.takeError();
+  const Item One = makeBody(K);
   const bool Optimise = isOptimised(Work);
-  const std::vector<Gang> Versions = makeVersions(K, *One, Machine, Level, Optimise);
+  const std::vector<Gang> Versions = makeVersions(K, One, Machine, Level, Optimise);
   for (const Gang &G : Versions) {
     const uint64_t Bytes = divideCeil(G.FrameBytes, G.Width);
     if (Bytes > UINT32_MAX)
@@ -105,9 +114,7 @@ Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Lev
   }
   K.Entry = makeEntry(K.Traits, Versions, K.Facts, Optimise);
   if (Optimise)
-    runPasses(*K.Entry, Versions[0].Width > 1 ? FinishVectorCode : FinishScalarCode, Machine);
-  if (Versions[0].Width > 1 && Level < Isa::Avx512)
-    widenMasks(*K.Entry);
+    optimiseEntry(*K.Entry, Versions[0].Width > 1, Machine, Level);
   return Error::success();
 }
 
@@ -132,6 +139,11 @@ public:
     for (Kernel &K : Work.Kernels)
       if (Error Problem = compileKernel(K, Work, **Machine, Level))
         return Problem;
+    for (Function &F : Work.M)
+      if (!F.isDeclaration()) {
+        boundVectorIndices(F);
+        pinPrologue(F);
+      }
 
     Expected<std::string> Object = emit(Work.M, **Machine, OutputKind::Object);
     if (!Object)

@@ -49,7 +49,9 @@ Intrinsic::ID intrinsicFor(StringRef Name) {
       .Default(Intrinsic::not_intrinsic);
 }
 
-bool isRsqrt(const Value &V) { return builtinName(V).starts_with("rsqrt_"); }
+bool isRsqrt(const Value &V) {
+  return is_contained({Builtin::RsqrtF32, Builtin::RsqrtF64}, calledBuiltin(V));
+}
 
 Value *exactRsqrt(Builder &B, Value *X) {
   return B.CreateFDiv(ConstantFP::get(X->getType(), 1.0),
@@ -203,7 +205,7 @@ void normaliseMath(Function &F) {
     if (!Callee || Callee->isIntrinsic())
       continue;
     B.SetInsertPoint(Call);
-    if (builtinName(*Call) == "native_f32") {
+    if (calledBuiltin(*Call) == Builtin::NativeF32) {
       replaceCall(*Call, lowerNative(B, *Call));
     } else if (const Intrinsic::ID Id = intrinsicFor(functionName(*Call))) {
       replaceCall(*Call,

@@ -1,10 +1,14 @@
+// Takes a kernel from the code of one work-item to that of each version's gang.
+//
+// The work-item's code is simplified and planned once. Each version then gets a copy, which goes
+// through the steps of vectorise/ and group/.
 #include "device-compiler/cpu/Versions.h"
 
 #include "device-compiler/Passes.h"
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/cpu/common/GridReader.h"
-#include "device-compiler/cpu/plan/Costs.h"
+#include "device-compiler/cpu/plan/Divergence.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -33,51 +37,6 @@ bool hasBarriers(const Function &F) {
   return any_of(instructions(F), [](const Instruction &I) { return teamOf(I).has_value(); });
 }
 
-Gang version(unsigned Width, bool Partial = false) {
-  Gang G;
-  G.Width = Width;
-  G.Partial = Partial;
-  return G;
-}
-
-std::vector<Gang> planRange(Function &Body, Isa Level) {
-  const unsigned Width = preferredWidth(Body, Level);
-  const auto Flow = compareLanes(Body, version(Width).parameterShapes(), Width);
-  if (!vectorsPay(*Flow, Level))
-    return {version(1)};
-  const Gang Full = version(wantsDoubleWidth(*Flow, Level) ? 2 * Width : Width);
-  // Scalar code serves for the ends of a row if an item is quick. It would round maths otherwise.
-  if (hasLoops(Body) || any_of(instructions(Body), hasVectorMath))
-    return {Full, version(Width, /*Partial=*/true)};
-  return {Full, version(1)};
-}
-
-std::vector<Gang> planNdRange(const Kernel &K, Function &Body, Isa Level) {
-  const bool Tied =
-      any_of(instructions(Body), [](const Instruction &I) { return teamOf(I) == Team::SubGroup; });
-  const unsigned Width = Tied ? K.Facts.SubGroupSize : preferredWidth(Body, Level);
-  const auto Pays = [&](bool SpansRows) {
-    std::vector<Shape> Shapes = version(Width).parameterShapes();
-    if (SpansRows)
-      std::fill_n(&Shapes[param::Local], K.Traits.Dimensions, Shape::varying());
-    return Tied || vectorsPay(*compareLanes(Body, Shapes, Width), Level);
-  };
-  if (K.Traits.GroupSize == std::array{1U, 1U, 1U} || !Pays(/*SpansRows=*/false))
-    return {version(1)};
-  const bool IsFlat = K.Traits.Dimensions == 1;
-  const Gang Rest =
-      IsFlat || Pays(/*SpansRows=*/true) ? version(Width, /*Partial=*/true) : version(1);
-  constexpr unsigned Narrow = 8;
-  if (const unsigned Row = K.Traits.GroupSize[0]) {
-    if (!Tied && Row % Width == Narrow)
-      return {version(Narrow)};
-    return {Row % Width == 0 ? version(Width) : Rest};
-  }
-  if (!Tied && !IsFlat && Width > Narrow)
-    return {version(Width), version(Narrow), Rest};
-  return {version(Width), Rest};
-}
-
 bool canVectorise(Function &Body) {
   return isReducible(Body) && none_of(instructions(Body), [](const Instruction &I) {
            const auto *Variable = dyn_cast<AllocaInst>(&I);
@@ -87,7 +46,7 @@ bool canVectorise(Function &Body) {
          });
 }
 
-/// The lanes of a partial gang can lie in several rows.
+/// The lanes of a partial gang can lie in several rows, so each finds its ids from its linear one.
 void deriveLocalIds(const Gang &G, const KernelTraits &Traits) {
   Builder B(&*G.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   const GridReader Grid(B, G.get(param::Grid), Traits.Dimensions, Traits.GroupSize);
@@ -95,27 +54,10 @@ void deriveLocalIds(const Gang &G, const KernelTraits &Traits) {
     G.get(param::Local + Axis)->replaceAllUsesWith(Id);
 }
 
-/// Returns the values that all gangs of a work-group compute alike, and sets G.Convergent.
-DenseSet<const Value *> compareGangs(Gang &G) {
-  std::vector<Shape> Shapes(param::Count, Shape::uniform());
-  std::fill(&Shapes[param::Local], &Shapes[param::Resume], Shape::varying());
-  Shapes[param::After] = Shape::varying();
-  const Divergence Flow(*G.Body, Shapes, 1, Divergence::Among::Gangs);
-  DenseSet<const Value *> Uniform;
-  G.Convergent = true;
-  for (const Instruction &I : instructions(G.Body)) {
-    if (Flow.shape(&I).isUniform())
-      Uniform.insert(&I);
-    if (teamOf(I) && Flow.isPartial(I.getParent()))
-      G.Convergent = false;
-  }
-  return Uniform;
-}
-
-void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Isa Level) {
+void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Isa Level,
+           bool Optimise) {
   G.Ordered = canSynchronise(*G.Body);
   lowerCollectives(G, K.Facts.SubGroupSize);
-  DenseSet<const Value *> Uniform;
   if (G.Width > 1) {
     if (G.Partial && K.Traits.Kind == FALX_KERNEL_ND_RANGE)
       deriveLocalIds(G, K.Traits);
@@ -123,14 +65,15 @@ void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Is
     runPasses(*G.Body, PrepareLoops, Machine);
     vectorise(G, Level);
     runPasses(*G.Body, SimplifyGang, Machine);
-    if (hasBarriers(*G.Body) && isReducible(*G.Body)) {
-      runPasses(*G.Body, PrepareLoops, Machine);
-      Uniform = compareGangs(G);
-    }
   }
-  splitAtBarriers(G, Uniform, One.InspectsPointers);
+  const bool ShareUniform = G.Width > 1 && hasBarriers(*G.Body) && isReducible(*G.Body);
+  if (ShareUniform)
+    runPasses(*G.Body, PrepareLoops, Machine);
+  splitAtBarriers(G, ShareUniform, One.InspectsPointers);
   lowerScalarMath(*G.Body);
   lowerLocalAtomics(*G.Body);
+  if (Optimise)
+    separateRegions(G);
 }
 
 } // namespace
@@ -138,15 +81,14 @@ void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Is
 std::vector<Gang> makeVersions(const Kernel &K, const Item &One, TargetMachine &Machine, Isa Level,
                                bool Optimise) {
   Function &Body = *One.Body;
-  std::vector<Gang> Versions{version(1)};
+  std::vector<Gang> Versions(1);
   if (Optimise && K.Traits.Kind != FALX_KERNEL_SINGLE_TASK) {
     runPasses(Body, SimplifyItem, Machine);
     if (hasLoops(Body))
       runPasses(Body, SimplifyLoops, Machine);
     if (canVectorise(Body)) {
       runPasses(Body, PrepareLoops, Machine);
-      Versions =
-          K.Traits.Kind == FALX_KERNEL_RANGE ? planRange(Body, Level) : planNdRange(K, Body, Level);
+      Versions = planVersions(K, Body, Level);
     }
     if (Versions[0].Width > 1)
       runPasses(Body, PrepareItem, Machine);
@@ -155,7 +97,7 @@ std::vector<Gang> makeVersions(const Kernel &K, const Item &One, TargetMachine &
   for (Gang &G : Versions) {
     ValueToValueMapTy Map;
     G.Body = &G == &Versions.back() ? &Body : CloneFunction(&Body, Map);
-    build(G, K, One, Machine, Level);
+    build(G, K, One, Machine, Level, Optimise);
   }
   return Versions;
 }

@@ -25,18 +25,18 @@ public:
   /// A constant condition emits only its own side.
   void when(llvm::Value *Condition, Action Then, Action Else = nullptr, bool Likely = false);
 
-  /// The value of one side or the other. Both may give null.
+  /// The value of Then if Likely holds, and otherwise that of Else. Both may give null.
   llvm::Value *either(llvm::Value *Likely, Producer Then, Producer Else);
 
   /// Runs Body until it gives false. Returns the back edge.
   llvm::BranchInst *repeat(Producer Body);
 
-  /// Counts from Begin up to End, which is a positive number of steps away.
+  /// Runs Body for Begin, Begin + Step and so on below End, and at least once.
   llvm::BranchInst *count(llvm::Value *Begin, llvm::Value *End, unsigned Step,
                           llvm::function_ref<void(llvm::Value *)> Body);
 
   /// A condition that is safe to branch on, even if it was poison.
-  llvm::Value *settle(llvm::Value *Condition) {
+  llvm::Value *freeze(llvm::Value *Condition) {
     return llvm::isa<llvm::ConstantInt>(Condition) ? Condition : CreateFreeze(Condition);
   }
 

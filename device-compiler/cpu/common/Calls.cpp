@@ -7,35 +7,39 @@ using namespace llvm;
 
 namespace falx::compiler::cpu {
 
-StringRef builtinName(const Value &V) {
-  const auto *Call = dyn_cast<CallInst>(&V);
-  if (!Call || !Call->getCalledFunction())
-    return {};
-  StringRef Name = Call->getCalledFunction()->getName();
-  return Call->getCalledFunction()->isDeclaration() && Name.consume_front("__falx_") ? Name : "";
-}
-
 SmallVector<CallInst *> builtinCalls(Function &F) {
   SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F))
-    if (!builtinName(I).empty())
+    if (calledBuiltin(I) != Builtin::None)
       Calls.push_back(cast<CallInst>(&I));
   return Calls;
 }
 
 std::optional<Team> teamOf(const Value &V) {
-  const StringRef Name = builtinName(V);
-  if (Name == "shuffle" || Name == "ballot")
-    return Team::SubGroup;
-  if (Name == "barrier" || Name == "broadcast" || Name.starts_with("collective_"))
-    return constantArgument<Team>(cast<CallInst>(V), 0);
-  return std::nullopt;
+  const Builtin Which = calledBuiltin(V);
+  if (Which == Builtin::None || factsOf(Which).CalledBy == Callers::AnyItem)
+    return std::nullopt;
+  return factsOf(Which).CalledBy == Callers::WholeSubGroup
+             ? Team::SubGroup
+             : constantArgument<Team>(cast<CallInst>(V), 0);
 }
 
 void replaceCall(CallInst &Call, Value *Result) {
   if (Result)
     Call.replaceAllUsesWith(Result);
   Call.eraseFromParent();
+}
+
+AtomicOrdering orderingOf(const Instruction &I) {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return Load->getOrdering();
+  if (const auto *Store = dyn_cast<StoreInst>(&I))
+    return Store->getOrdering();
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return Update->getOrdering();
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Exchange->getMergedOrdering();
+  return isa<FenceInst>(I) ? cast<FenceInst>(I).getOrdering() : AtomicOrdering::NotAtomic;
 }
 
 static constexpr StringLiteral LanesOwn = "falx.lanes-own";
@@ -47,12 +51,11 @@ void markLanesOwn(Instruction &Access) {
 bool isLanesOwn(const Instruction &Access) { return Access.hasMetadata(LanesOwn); }
 
 void callBarrier(Builder &B, Team Scope) {
-  Module &M = *B.GetInsertBlock()->getModule();
-  FunctionCallee Barrier = M.getOrInsertFunction("__falx_barrier", B.getVoidTy(), B.getInt32Ty());
-  // This keeps LLVM from copying a barrier into each side of a branch. On a call alone, it would
-  // be dropped.
-  cast<Function>(Barrier.getCallee())->setConvergent();
-  B.CreateCall(Barrier, B.getInt32(unsigned(Scope)));
+  Function &Barrier = declareBuiltin(*B.GetInsertBlock()->getModule(), Builtin::Barrier);
+  // This keeps LLVM from copying a barrier into each side of a branch. LLVM would drop the
+  // attribute from a call, unless the function had it too.
+  Barrier.setConvergent();
+  B.CreateCall(&Barrier, B.getInt32(unsigned(Scope)));
 }
 
 } // namespace falx::compiler::cpu

@@ -1,13 +1,11 @@
-// Recognises and makes calls of the builtins that outlive makeBody.
+// What the steps ask about calls of builtins and about accesses to memory.
 #pragma once
 
+#include "device-compiler/Builtins.h"
 #include "device-compiler/cpu/common/Builder.h"
 #include "device-compiler/cpu/common/Gang.h"
 
 namespace falx::compiler::cpu {
-
-/// For a call of __falx_NAME this is NAME, and otherwise empty.
-llvm::StringRef builtinName(const llvm::Value &V);
 
 /// The calls of builtins in F.
 llvm::SmallVector<llvm::CallInst *> builtinCalls(llvm::Function &F);
@@ -20,10 +18,14 @@ template <typename Enum> Enum constantArgument(const llvm::CallInst &Call, unsig
 /// The team that must make this call together, if any.
 std::optional<Team> teamOf(const llvm::Value &V);
 
+/// Result is null for a call that has none.
 void replaceCall(llvm::CallInst &Call, llvm::Value *Result);
 
-/// Marks an access to memory in which every lane, active or not, has an element beside the others'
-/// that no other thread uses. If the address is consecutive it then needs no mask.
+/// NotAtomic for all but atomics and fences.
+llvm::AtomicOrdering orderingOf(const llvm::Instruction &I);
+
+/// Marks an access to an array that has an element for every lane, active or not, and that no other
+/// thread uses. A vector access to all those elements is safe without a mask.
 void markLanesOwn(llvm::Instruction &Access);
 bool isLanesOwn(const llvm::Instruction &Access);
 

@@ -9,8 +9,10 @@ using namespace llvm;
 namespace falx::compiler::cpu {
 
 Operation Operation::of(const CallInst &Collective) {
-  return {constantArgument<Combiner>(Collective, 2),
-          builtinName(Collective).starts_with("collective_i")};
+  assert(isCollective(calledBuiltin(Collective)));
+  return {
+      constantArgument<Combiner>(Collective, 2),
+      is_contained({Builtin::CollectiveI32, Builtin::CollectiveI64}, calledBuiltin(Collective))};
 }
 
 Constant *Operation::identity(Type *Ty) const {

@@ -1,5 +1,9 @@
+// Holds masks in the form that SSE and AVX2 use.
+//
 // Before AVX-512 a mask is an ordinary vector. LLVM keeps one that leaves its block as bytes, and
-// packs and unpacks it at every turn. This keeps masks as wide as the data that they select from.
+// so packs and unpacks it at every turn of a loop. This sign-extends each comparison to the width
+// of the data that masks mostly select from, does the logic and the phis on those wide vectors, and
+// tests the sign again right where a mask is used.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/common/Builder.h"
 
@@ -51,9 +55,10 @@ public:
 
 private:
   Value *wide(Value *Mask) {
-    if (isa<Constant>(Mask))
-      return B.CreateSExt(Mask, Mask->getType()->getWithNewBitWidth(Bits));
-    return Wide.at(Mask);
+    if (isa<Instruction>(Mask))
+      return Wide.at(Mask);
+    Builder AtStart(&*F.getEntryBlock().getFirstInsertionPt());
+    return AtStart.CreateSExt(Mask, Mask->getType()->getWithNewBitWidth(Bits));
   }
 
   Value *widen(Instruction &Mask) {
@@ -72,13 +77,14 @@ private:
     Value *X = nullptr, *Y = nullptr;
     if (isa<PHINode>(Mask))
       return B.CreatePHI(Ty, Mask.getNumOperands());
-    // Only the code generator follows, and it gives a vector of comparisons definite values.
     if (match(&Mask, m_Freeze(m_Value(X))))
-      return wide(X);
+      return B.CreateFreeze(wide(X));
+    // As a select, `X && Y` is not poison where X is false, although Y may be.
+    const auto Second = [&] { return isa<SelectInst>(Mask) ? B.CreateFreeze(wide(Y)) : wide(Y); };
     if (match(&Mask, m_LogicalAnd(m_Value(X), m_Value(Y))))
-      return B.CreateAnd(wide(X), wide(Y));
+      return B.CreateAnd(wide(X), Second());
     if (match(&Mask, m_LogicalOr(m_Value(X), m_Value(Y))))
-      return B.CreateOr(wide(X), wide(Y));
+      return B.CreateOr(wide(X), Second());
     if (match(&Mask, m_Xor(m_Value(X), m_Value(Y))))
       return B.CreateXor(wide(X), wide(Y));
     return nullptr;
@@ -104,6 +110,6 @@ private:
 
 } // namespace
 
-void widenMasks(Function &Entry) { MaskWidener(Entry).run(); }
+void widenMasks(Function &F) { MaskWidener(F).run(); }
 
 } // namespace falx::compiler::cpu

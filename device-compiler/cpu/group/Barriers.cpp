@@ -1,7 +1,13 @@
-// Continuation-based synchronisation: the body returns at a barrier, and a later call resumes it.
-// What it needs afterwards is recomputed, shared by the group, or saved in the gang's frame.
+// Makes the body return at each barrier, so that a later call can resume it there.
+//
+// Each barrier gets a number, and becomes a return of that number. A switch at the start of the
+// body jumps to the code after the barrier that param::Resume names. Variables move from the stack
+// to the gang's frame, which outlasts the call. A value that is needed after a barrier is restored
+// there in one of three ways: it is computed again if that is cheap, kept once for the work-group
+// if all gangs compute it alike, and otherwise saved in the frame.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/plan/Divergence.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
@@ -43,6 +49,23 @@ BasicBlock *blockOf(const Use &U) {
   return Phi ? Phi->getIncomingBlock(U) : User->getParent();
 }
 
+/// Returns the values that all gangs of a work-group compute alike, and sets G.Convergent.
+DenseSet<const Value *> compareGangs(Gang &G) {
+  std::vector<Shape> Shapes(param::Count, Shape::uniform());
+  std::fill(&Shapes[param::Local], &Shapes[param::Resume], Shape::varying());
+  Shapes[param::After] = Shape::varying();
+  const Divergence Flow(*G.Body, Shapes, 1, Divergence::Among::Gangs);
+  DenseSet<const Value *> Uniform;
+  G.Convergent = true;
+  for (const Instruction &I : instructions(G.Body)) {
+    if (Flow.shape(&I).isUniform())
+      Uniform.insert(&I);
+    if (teamOf(I) && Flow.isPartial(I.getParent()))
+      G.Convergent = false;
+  }
+  return Uniform;
+}
+
 class Splitter {
 public:
   Splitter(Gang &G, const DenseSet<const Value *> &Uniform)
@@ -71,6 +94,7 @@ private:
     DenseMap<Value *, Value *> Restored{0};
   };
 
+  /// Ends a block at each barrier, and follows it with an empty block to resume at.
   void isolateBarriers() {
     BasicBlock &Entry = G.Body->getEntryBlock();
     for (Instruction &I : make_early_inc_range(Entry))
@@ -90,6 +114,7 @@ private:
     G.SubGroupBarriers = Calls[0].size();
     SmallVector<BasicBlock *> Resumes;
     for (CallInst *Call : concat<CallInst *>(Calls[0], Calls[1])) {
+      assert(calledBuiltin(*Call) == Builtin::Barrier && "collectives are lowered by now");
       Resumes.push_back(Call->getParent()->splitBasicBlock(Call, "resume"));
       Resumes.back()->splitBasicBlock(Call->getNextNode());
       Call->eraseFromParent();
@@ -145,6 +170,9 @@ private:
   }
 
   void restoreLiveValues() {
+    DenseMap<const BasicBlock *, Barrier *> ResumedAt;
+    for (Barrier &Each : Barriers)
+      ResumedAt[Each.Resume] = &Each;
     for (Instruction &I : instructions(G.Body)) {
       if (I.getParent() == Dispatch)
         continue;
@@ -154,10 +182,14 @@ private:
           Users.push_back(blockOf(U));
       if (Users.empty())
         continue;
-      const BlockSet Live = liveBlocks(I, Users);
-      for (Barrier &Each : Barriers)
-        if (Live.contains(Each.Resume))
-          Crossings[&I].push_back(&Each);
+      SmallVector<Barrier *> Crossed;
+      for (const BasicBlock *Block : liveBlocks(I, Users))
+        if (Barrier *Each = ResumedAt.lookup(Block))
+          Crossed.push_back(Each);
+      // They lie in one vector, so this is the order of their numbers.
+      sort(Crossed);
+      if (!Crossed.empty())
+        Crossings[&I] = std::move(Crossed);
     }
     for (auto &[Definition, Crossed] : Crossings)
       for (Barrier *Each : Crossed)
@@ -178,8 +210,8 @@ private:
            !I.isIntDivRem() && I.getOpcode() != Instruction::FDiv;
   }
 
-  /// Whether V follows cheaply from parameters and shared values. What is uniform costs little,
-  /// since it leaves the loop over gangs.
+  /// Whether V follows cheaply from parameters and shared values. A uniform instruction counts for
+  /// little, since the optimiser will move it out of the loop over gangs.
   bool isCheap(const Value *V, int &Budget) const {
     constexpr int Unit = 8;
     if (isAvailable(V))
@@ -272,6 +304,7 @@ private:
     }
   }
 
+  /// Makes each use of a restored value take the original or a restored copy, whichever reaches it.
   void repairUses() {
     for (auto &[Definition, Crossed] : Crossings) {
       SSAUpdater Updater;
@@ -294,14 +327,18 @@ private:
   Align FrameAlignment;
   SmallVector<AllocaInst *> Variables;
   std::vector<Barrier> Barriers;
+  /// The barriers across which each value is live.
   MapVector<Instruction *, SmallVector<Barrier *>> Crossings;
   MapVector<Instruction *, SmallVector<LoadInst *>> Reloads;
+  /// Each place in the frame, and the saved values that use it.
   std::vector<std::pair<uint64_t, SmallVector<Instruction *>>> Places;
 };
 
 } // namespace
 
-void splitAtBarriers(Gang &G, const DenseSet<const Value *> &Uniform, bool AllPrivateInFrame) {
+void splitAtBarriers(Gang &G, bool ShareUniform, bool AllPrivateInFrame) {
+  const DenseSet<const Value *> Uniform =
+      ShareUniform ? compareGangs(G) : DenseSet<const Value *>();
   Splitter(G, Uniform).run(AllPrivateInFrame);
 }
 

@@ -1,5 +1,9 @@
-// Collectives among gangs. The gangs of a team run one after another, so
-// a collective is an update of a shared slot and then a barrier.
+// Lowers collectives among gangs to barriers.
+//
+// The gangs of a team run one after another on one thread. So each gang adds its part to a slot
+// that they share, and comes to a barrier, after which all can read the result. A broadcast and a
+// ballot are reductions with "or". A scan passes its running total from each gang to the next, and
+// needs the barrier only to reset that total.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/cpu/common/Operation.h"
@@ -17,23 +21,23 @@ public:
   void run() {
     for (CallInst *Call : builtinCalls(*G.Body)) {
       const std::optional<Team> Of = teamOf(*Call);
-      if (!Of || builtinName(*Call) == "barrier" || (Of == Team::SubGroup && G.Width > 1))
+      if (!Of || calledBuiltin(*Call) == Builtin::Barrier || (Of == Team::SubGroup && G.Width > 1))
         continue;
       Scope = *Of;
       B.SetInsertPoint(Call);
-      replaceCall(*Call, lower(builtinName(*Call), *Call));
+      replaceCall(*Call, lower(calledBuiltin(*Call), *Call));
     }
   }
 
 private:
-  Value *lower(StringRef Name, CallInst &Call) {
-    if (Name == "shuffle")
+  Value *lower(Builtin Which, CallInst &Call) {
+    if (Which == Builtin::Shuffle)
       return shuffle(Call.getArgOperand(0), Call.getArgOperand(1));
-    if (Name == "ballot") {
+    if (Which == Builtin::Ballot) {
       Value *Bit = B.CreateZExt(Call.getArgOperand(0), Call.getType());
       return reduce({Combiner::Or, false}, B.CreateShl(Bit, B.CreateZExt(id(), Call.getType())));
     }
-    if (Name == "broadcast") {
+    if (Which == Builtin::Broadcast) {
       Value *IsSource = B.CreateICmpEQ(id(), Call.getArgOperand(2));
       return reduce({Combiner::Or, false},
                     B.CreateSelect(IsSource, Call.getArgOperand(1), B.getInt64(0)));
@@ -61,7 +65,8 @@ private:
                                B.CreateZExt(Index, B.getInt64Ty()));
   }
 
-  /// Each lane has its own total, and they are combined only once.
+  /// The slot has a total for each lane, so a gang adds its part with one vector operation. The
+  /// totals are combined after the barrier.
   Value *reduce(Operation Op, Value *V) {
     Type *Ty = V->getType();
     auto *Totals = FixedVectorType::get(Ty, G.Width);

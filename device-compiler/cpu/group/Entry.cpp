@@ -1,4 +1,10 @@
-// The loops around a kernel's body: over units of the grid, over barriers, and over gangs.
+// Makes the function that the runtime calls, which is loops round the kernel's body.
+//
+// The entry is given a run of units of the grid, and cuts it into rows. For a range kernel a unit
+// is a work-item: full gangs take the middle of each row, and another version its ends. For an
+// nd-range kernel a unit is a work-group: all its gangs run up to the first barrier, then all up to
+// the next, and so on. Where gangs may stop at different places, the entry notes where each waits,
+// and goes on from the earliest.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/cpu/common/GridReader.h"
@@ -37,6 +43,16 @@ Function *declareEntry(const KernelTraits &Traits, Function &Body) {
   return Entry;
 }
 
+/// The offsets of the shared slots in which Code saves values, as splitAtBarriers writes them.
+DenseSet<uint64_t> savedSlots(const Function &Code) {
+  DenseSet<uint64_t> Offsets;
+  for (const User *Address : Code.getArg(param::After)->users())
+    if (const auto *Step = dyn_cast<GEPOperator>(Address))
+      if (APInt Offset(64, 0); Step->accumulateConstantOffset(Code.getDataLayout(), Offset))
+        Offsets.insert(Offset.getZExtValue());
+  return Offsets;
+}
+
 class EntryBuilder {
 public:
   EntryBuilder(const KernelTraits &Traits, const format::KernelFacts &Facts, Function &Entry,
@@ -64,13 +80,15 @@ public:
     B.CreateRetVoid();
     if (!Optimise)
       return;
-    // Inlining folds the constant that says where to resume, so each call becomes one region.
     for (CallInst *Call : Calls) {
       InlineFunctionInfo Info;
       InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
     }
-    for (const Gang &Version : Versions)
+    for (const Gang &Version : Versions) {
+      for (Function *Region : Version.Regions)
+        Region->eraseFromParent();
       Version.Body->eraseFromParent();
+    }
   }
 
 private:
@@ -107,9 +125,15 @@ private:
     return Buffer;
   }
 
-  Value *call(const Gang &G) { return Calls.emplace_back(B.CreateCall(G.Body, Arguments)); }
+  Value *call(const Gang &G) {
+    Function *Code = G.Body;
+    if (!G.Regions.empty())
+      Code = G.Regions[cast<ConstantInt>(Arguments[param::Resume])->getZExtValue()];
+    return Calls.emplace_back(B.CreateCall(Code, Arguments));
+  }
 
-  /// Cuts the entry's units into runs along axis 0, and sets the other two axes of Parameter.
+  /// Cuts the entry's units into runs along axis 0, and calls Row for each. The ids along the other
+  /// two axes go in the arguments after Parameter.
   void forEachRow(unsigned Parameter, function_ref<void(Value *, Value *)> Row) {
     Value *First = Entry.getArg(Begin), *Last = Entry.getArg(End);
     if (Traits.Dimensions == 1)
@@ -179,7 +203,7 @@ private:
           [&] { runGroups(Versions.drop_front()); });
     for (unsigned Side : {param::Before, param::After})
       Arguments[Side] = buffer(G.SharedBytes, SharedAlignment);
-    const bool Tracked = G.hasBarriers() && (!G.Convergent || G.SubGroupBarriers || !Optimise);
+    const bool Tracked = G.hasBarriers() && (!G.Convergent || isInRounds(G));
     States = Tracked ? buffer(format::MaxGroupSize / G.Width * sizeof(uint32_t), 16) : nullptr;
     forEachRow(param::Group, [&](Value *From, Value *To) {
       BranchInst *BackEdge = B.count(From, To, 1, [&](Value *X) {
@@ -211,9 +235,7 @@ private:
       runRegions(G);
   }
 
-  bool isInRounds(const Gang &G) const {
-    return G.hasBarriers() && (!Optimise || G.SubGroupBarriers);
-  }
+  static bool isInRounds(const Gang &G) { return G.hasBarriers() && G.Regions.empty(); }
 
   /// Calls Run with the linear id of each gang from From to To, having set its local ids.
   void forEachGang(const Gang &G, Value *From, Value *To, function_ref<void(Value *)> Run) {
@@ -279,10 +301,11 @@ private:
     B.CreateAlignedStore(V, B.offset(Arguments[Side], Slot.Offset), Align(SharedAlignment));
   }
 
-  /// What happens at a barrier once all of the team has arrived.
-  void publish(const Gang &G, Team Scope) {
+  /// Copies the team's slots from After to Before, once all of it has run Code up to a barrier.
+  void publish(const Gang &G, Team Scope, const Function &Code) {
+    const DenseSet<uint64_t> Saved = savedSlots(Code);
     for (const SharedSlot &Slot : G.Shared) {
-      if (Slot.Scope != Scope)
+      if (Slot.Scope != Scope || (!Slot.Reset && !Saved.contains(Slot.Offset)))
         continue;
       store(param::Before, Slot,
             B.CreateAlignedLoad(Slot.Ty, B.offset(Arguments[param::After], Slot.Offset),
@@ -309,7 +332,7 @@ private:
     for (const auto &[Number, Stops] : enumerate(G.Stops)) {
       B.SetInsertPoint(Regions[Number]);
       B.set(Next, runGangs(G, B.getInt32(Number), B.getInt32(0), Items));
-      publish(G, Team::WorkGroup);
+      publish(G, Team::WorkGroup, *G.Regions[Number]);
       if (Dispatch)
         B.CreateBr(Dispatch);
       else
@@ -324,23 +347,25 @@ private:
     B.SetInsertPoint(Done);
   }
 
-  /// Takes each sub-group in turn through its own barriers, up to the work-group's next.
+  /// Calls the one body again and again, telling it where to resume. In each round, each sub-group
+  /// in turn goes through its own barriers, up to the work-group's next.
   void runRounds(const Gang &G) {
+    const unsigned Step = std::max(G.Width, Facts.SubGroupSize);
     AllocaInst *Round = B.variable(B.getInt32(Start));
     B.repeat([&] {
       Value *Resume = B.get(Round);
       B.set(Round, B.getInt32(Finished));
-      B.count(B.getInt32(0), Items, Facts.SubGroupSize, [&](Value *From) {
-        Value *To = B.umin(Items, B.CreateAdd(From, B.getInt32(Facts.SubGroupSize)));
+      B.count(B.getInt32(0), Items, Step, [&](Value *From) {
+        Value *To = B.umin(Items, B.CreateAdd(From, B.getInt32(Step)));
         AllocaInst *At = B.variable(Resume);
         B.repeat([&] {
           B.set(At, runGangs(G, B.get(At), From, To));
-          publish(G, Team::SubGroup);
+          publish(G, Team::SubGroup, *G.Body);
           return B.CreateICmpULE(B.get(At), B.getInt32(G.SubGroupBarriers));
         });
         B.set(Round, B.umin(B.get(Round), B.get(At)));
       });
-      publish(G, Team::WorkGroup);
+      publish(G, Team::WorkGroup, *G.Body);
       return B.CreateICmpNE(B.get(Round), B.getInt32(Finished));
     });
   }
@@ -363,6 +388,8 @@ private:
 
 Function *makeEntry(const KernelTraits &Traits, ArrayRef<Gang> Versions,
                     const format::KernelFacts &Facts, bool Optimise) {
+  assert((Versions.back().Width == 1 || Versions.back().Partial || Traits.GroupSize[0]) &&
+         "the last version must suit every launch");
   Function *Entry = declareEntry(Traits, *Versions[0].Body);
   EntryBuilder(Traits, Facts, *Entry, Optimise).run(Versions);
   return Entry;

@@ -1,4 +1,9 @@
-// One thread runs a whole work-group, so local memory needs no atomic instructions.
+// Fits atomics to the CPU.
+//
+// One thread runs a whole work-group, so atomics on local memory need no locked instruction, and a
+// fence within the group needs no instruction at all. Both are first given the scope of a single
+// thread, which keeps the lanes of vector code from updating one address at once. When the vector
+// code has been made, they become plain loads and stores.
 #include "device-compiler/cpu/Steps.h"
 
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,5 +1,9 @@
-// Turns a kernel into the function of one work-item, whose ids are parameters.
-#include "device-compiler/Diagnostics.h"
+// Turns a kernel into the function of one work-item.
+//
+// The kernel's code moves into a function that takes the work-item's ids as parameters. Each
+// builtin that asks for an id becomes arithmetic on those, and each that asks for a size becomes a
+// load from the grid. A collective stays a call for later steps, unless its team is a single
+// work-item.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/cpu/common/GridReader.h"
@@ -18,14 +22,9 @@ using namespace llvm;
 namespace falx::compiler::cpu {
 namespace {
 
-Function *declareBody(const Kernel &K) {
+Function *declareBodyOf(const Kernel &K) {
   LLVMContext &Context = K.Entry->getContext();
-  SmallVector<Type *> Types(param::Group, PointerType::get(Context, 0));
-  Types.resize(param::Local, Type::getInt64Ty(Context));
-  Types.resize(param::Count, Type::getInt32Ty(Context));
-  Function *Body =
-      Function::Create(FunctionType::get(Type::getInt32Ty(Context), Types, false),
-                       GlobalValue::InternalLinkage, K.Traits.Name + ".item", K.Entry->getParent());
+  Function *Body = declareBody(*K.Entry->getParent(), K.Traits.Name + ".item");
   Body->addFnAttrs(AttrBuilder(Context, K.Entry->getAttributes().getFnAttrs()));
   for (Attribute::AttrKind Kind : {Attribute::Memory, Attribute::NoReturn, Attribute::NoSync})
     Body->removeFnAttr(Kind);
@@ -48,34 +47,20 @@ Function *declareBody(const Kernel &K) {
   return Body;
 }
 
-/// How many of the builtin's leading arguments must be constants.
-unsigned constantArguments(StringRef Name) {
-  if (Name.starts_with("collective_"))
-    return 3;
-  if (Name == "static_local_memory")
-    return 2;
-  return is_contained({"barrier", "broadcast", "points_into", "native_f32"}, Name);
-}
-
 class BuiltinLowering {
 public:
   BuiltinLowering(Kernel &K, Function &Body)
       : K(K), Body(Body), B(Body.getContext()),
         Grid(B, Body.getArg(param::Grid), K.Traits.Dimensions, K.Traits.GroupSize) {}
 
-  Expected<Item> run() {
+  Item run() {
     for (CallInst *Call : builtinCalls(Body)) {
-      const StringRef Name = builtinName(*Call);
-      for (unsigned I = 0; I < constantArguments(Name); ++I)
-        if (!isa<ConstantInt>(Call->getArgOperand(I)))
-          return failure("in the kernel " + readable(K.Traits.Name) + ", argument " + Twine(I + 1) +
-                         " of __falx_" + Name + " must be a constant");
       B.SetInsertPoint(Call);
-      if (Name == "exit")
+      if (calledBuiltin(*Call) == Builtin::Exit)
         Exits.push_back(Call);
       else if (const std::optional<Team> Scope = teamOf(*Call); Scope && isAlone(*Scope))
-        replaceCall(*Call, alone(Name, *Call));
-      else if (Value *Result = lower(Name, *Call))
+        replaceCall(*Call, alone(*Call));
+      else if (Value *Result = lower(*Call))
         replaceCall(*Call, Result);
     }
     finish();
@@ -92,65 +77,85 @@ private:
   }
 
   /// The result of a collective in a team of one.
-  Value *alone(StringRef Name, CallInst &Call) {
-    if (Name == "barrier")
+  Value *alone(CallInst &Call) {
+    switch (calledBuiltin(Call)) {
+    case Builtin::Barrier:
       return nullptr;
-    if (Name == "ballot")
+    case Builtin::Ballot:
       return B.CreateZExt(Call.getArgOperand(0), Call.getType());
-    if (Name == "shuffle" || Name == "broadcast")
-      return Call.getArgOperand(Name == "broadcast");
-    if (constantArgument<Collective>(Call, 1) == Collective::ExclusiveScan)
-      return Operation::of(Call).identity(Call.getType());
-    return Call.getArgOperand(3);
-  }
-
-  Value *lower(StringRef Name, CallInst &Call) {
-    if (Name.starts_with("global_") || Name.starts_with("group_") || Name == "local_id") {
-      Value *Axis = Call.getArgOperand(0);
-      if (auto *Known = dyn_cast<ConstantInt>(Axis))
-        return alongAxis(Name, Known->getLimitedValue(2));
-      Value *Result = alongAxis(Name, 0);
-      for (unsigned Other : {1, 2})
-        Result =
-            B.CreateSelect(B.CreateICmpEQ(Axis, B.getInt32(Other)), alongAxis(Name, Other), Result);
-      return Result;
+    case Builtin::Shuffle:
+      return Call.getArgOperand(0);
+    case Builtin::Broadcast:
+      return Call.getArgOperand(1);
+    default:
+      if (constantArgument<Collective>(Call, 1) == Collective::ExclusiveScan)
+        return Operation::of(Call).identity(Call.getType());
+      return Call.getArgOperand(3);
     }
-    if (Name == "sub_group_max_size")
-      return B.getInt32(K.Facts.SubGroupSize);
-    if (Name == "sub_group_id")
-      return B.CreateLShr(get(param::Linear), Log2_32(K.Facts.SubGroupSize));
-    if (Name == "lane_id")
-      return B.CreateAnd(get(param::Linear), K.Facts.SubGroupSize - 1);
-    if (Name == "local_memory")
-      return get(param::LocalMemory);
-    if (Name == "static_local_memory")
-      return staticLocalMemory(Call);
-    if (Name == "points_into")
-      return pointsInto(Call);
-    return Name == "log" ? Grid.log() : nullptr;
   }
 
-  Value *alongAxis(StringRef Name, unsigned Axis) {
+  /// Null for a builtin that a later step lowers.
+  Value *lower(CallInst &Call) {
+    switch (const Builtin Which = calledBuiltin(Call)) {
+    case Builtin::GlobalId:
+    case Builtin::GlobalSize:
+    case Builtin::GlobalOffset:
+    case Builtin::GroupId:
+    case Builtin::GroupCount:
+    case Builtin::LocalId:
+    case Builtin::GroupSize:
+      return alongAnyAxis(Which, Call.getArgOperand(0));
+    case Builtin::SubGroupMaxSize:
+      return B.getInt32(K.Facts.SubGroupSize);
+    case Builtin::SubGroupId:
+      return B.CreateLShr(get(param::Linear), Log2_32(K.Facts.SubGroupSize));
+    case Builtin::LaneId:
+      return B.CreateAnd(get(param::Linear), K.Facts.SubGroupSize - 1);
+    case Builtin::LocalMemory:
+      return get(param::LocalMemory);
+    case Builtin::StaticLocalMemory:
+      return staticLocalMemory(Call);
+    case Builtin::PointsInto:
+      return pointsInto(Call);
+    case Builtin::Log:
+      return Grid.log();
+    default:
+      return nullptr;
+    }
+  }
+
+  Value *alongAnyAxis(Builtin Which, Value *Axis) {
+    if (auto *Known = dyn_cast<ConstantInt>(Axis))
+      return alongAxis(Which, Known->getLimitedValue(2));
+    Value *Result = alongAxis(Which, 0);
+    for (unsigned Other : {1, 2}) {
+      Value *IsOther = B.CreateICmpEQ(Axis, B.getInt32(Other));
+      Result = B.CreateSelect(IsOther, alongAxis(Which, Other), Result);
+    }
+    return Result;
+  }
+
+  Value *alongAxis(Builtin Which, unsigned Axis) {
     const bool Used = Axis < K.Traits.Dimensions;
     Value *Local = Used && K.Traits.GroupSize[Axis] != 1 ? get(param::Local + Axis) : B.getInt32(0);
-    if (Name == "local_id")
+    if (Which == Builtin::LocalId)
       return Local;
-    if (Name == "global_id") {
+    if (Which == Builtin::GlobalId) {
       if (!Used)
         return B.getInt64(0);
       if (!isNdRange())
         Local = Axis == 0 ? get(param::Lane) : B.getInt32(0);
-      return B.CreateAdd(get(param::Origin + Axis), B.CreateZExt(Local, B.getInt64Ty()), "", true,
-                         true);
+      return B.CreateAdd(get(param::Origin + Axis), B.CreateZExt(Local, B.getInt64Ty()), "",
+                         /*HasNUW=*/true, /*HasNSW=*/true);
     }
-    if (Name == "group_id")
+    if (Which == Builtin::GroupId)
       return Used ? get(param::Group + Axis) : B.getInt64(0);
-    if (Name == "group_size")
+    if (Which == Builtin::GroupSize)
       return Grid.groupSize(Axis);
-    if (Name == "global_offset")
+    if (Which == Builtin::GlobalOffset)
       return Grid.offset(Axis);
     Value *Extent = Grid.extent(Axis);
-    if (Name == "global_size" && isNdRange())
+    if (Which == Builtin::GlobalSize && isNdRange())
       return B.CreateNUWMul(Extent, B.CreateZExt(Grid.groupSize(Axis), B.getInt64Ty()));
     return Extent;
   }
@@ -181,6 +186,7 @@ private:
     return Wanted == Space::Global ? B.CreateNot(Own) : B.CreateXor(Own, Local);
   }
 
+  /// Makes each return, and each exit after a failed assertion, say that the item has finished.
   void finish() {
     const auto ReturnAt = [&](Instruction *End) {
       B.SetInsertPoint(End);
@@ -208,8 +214,8 @@ private:
 
 } // namespace
 
-Expected<Item> makeBody(Kernel &K) {
-  Function *Body = declareBody(K);
+Item makeBody(Kernel &K) {
+  Function *Body = declareBodyOf(K);
   Body->splice(Body->end(), K.Entry);
   Body->setSubprogram(K.Entry->getSubprogram());
   K.Entry->getArg(0)->replaceAllUsesWith(Body->getArg(param::Argument));

@@ -1,3 +1,10 @@
+// Adds the calls that --falx-check needs.
+//
+// The runtime passes a table of hooks after the kernel's argument. Before each access to memory the
+// kernel calls one with the address, the source line and, if known, the bounds of the object.
+// Before each barrier and at its end it calls another, so that the runtime can tell when the
+// work-items of a team stop at different places. The headers' marks say which accessor subscript an
+// address came from.
 #include "device-compiler/cpu/item/Checks.h"
 
 #include "device-compiler/Diagnostics.h"
@@ -46,18 +53,6 @@ SmallVector<Access, 2> accessesOf(Instruction &I) {
            ConstantInt::get(Type::getInt64Ty(I.getContext()), Bytes)}};
 }
 
-AtomicOrdering orderingOf(const Instruction &I) {
-  if (const auto *Load = dyn_cast<LoadInst>(&I))
-    return Load->getOrdering();
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return Store->getOrdering();
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return Update->getOrdering();
-  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    return Exchange->getMergedOrdering();
-  return isa<FenceInst>(I) ? cast<FenceInst>(I).getOrdering() : AtomicOrdering::NotAtomic;
-}
-
 class Instrumenter {
 public:
   explicit Instrumenter(Kernel &K) : K(K), B(K.Entry->getContext()) {
@@ -81,7 +76,7 @@ public:
       if (const unsigned Flags = (isAcquireOrStronger(Order) ? format::Acquires : 0U) |
                                  (isReleaseOrStronger(Order) ? format::Releases : 0U))
         call(offsetof(Checker, Order), {B.getInt32(Flags)});
-      if (builtinName(*I) == "mark_item")
+      if (calledBuiltin(*I) == Builtin::MarkItem)
         call(offsetof(Checker, Rename), SmallVector<Value *>(cast<CallInst>(I)->args()));
       if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
         checkStop(*I);
@@ -121,8 +116,7 @@ private:
   }
 
   void enter() {
-    const FunctionCallee Id = K.Entry->getParent()->getOrInsertFunction(
-        "__falx_global_id", B.getInt64Ty(), B.getInt32Ty());
+    Function *Id = &declareBuiltin(*K.Entry->getParent(), Builtin::GlobalId);
     call(offsetof(Checker, Enter),
          {B.getInt32(K.Traits.Dimensions), B.CreateCall(Id, B.getInt32(0)),
           B.CreateCall(Id, B.getInt32(1)), B.CreateCall(Id, B.getInt32(2))});
@@ -150,7 +144,7 @@ private:
     APInt Offset(64, 0);
     Value *Pointer = Each.Pointer->get()->stripAndAccumulateConstantOffsets(
         K.Entry->getDataLayout(), Offset, /*AllowNonInbounds=*/true);
-    for (; !Offset.isNegative() && builtinName(*Pointer) == "mark_element";
+    for (; !Offset.isNegative() && calledBuiltin(*Pointer) == Builtin::MarkElement;
          Pointer = cast<CallInst>(Pointer)->getArgOperand(0)) {
       const auto *Mark = cast<CallInst>(Pointer);
       call(offsetof(Checker, Subscript), {place(*Each.At), Mark->getArgOperand(1),
@@ -166,7 +160,7 @@ private:
     };
     if (isa<ReturnInst>(I)) {
       Arrive(format::Stop::End);
-    } else if (builtinName(I) == "exit") {
+    } else if (calledBuiltin(I) == Builtin::Exit) {
       Arrive(format::Stop::FailedAssertion);
     } else if (const std::optional<Team> Scope = teamOf(I)) {
       Arrive(Scope == Team::SubGroup ? format::Stop::SubGroupMeeting : format::Stop::GroupMeeting);
@@ -175,7 +169,8 @@ private:
     }
   }
 
-  /// Local memory, which comes from calls, never is: it can have races.
+  /// Whether the access is within bounds whatever happens. One to local memory is checked even
+  /// then, since it can be a race.
   static bool isAlwaysRight(const Access &Each, const SizeOffsetValue &Known) {
     const auto *Size = dyn_cast<ConstantInt>(Known.Size),
                *Bytes = dyn_cast<ConstantInt>(Each.Bytes);

@@ -1,7 +1,12 @@
+// Estimates whether vector code pays, and how wide it should be.
+//
+// Each instruction has two rough costs in cycles for a work-item: run alone, and run in a gang. The
+// costs are added up over the body, with those in loops counted several times.
 #include "device-compiler/cpu/plan/Costs.h"
 
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/plan/Accesses.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -39,11 +44,10 @@ double laneShare(Type *Ty, Isa Level) {
 Cost accessCost(const Instruction &I, const Divergence &Flow, Isa Level) {
   Type *Ty = getLoadStoreType(&I);
   const Shape Address = Flow.shape(getLoadStorePointerOperand(&I));
-  const int64_t Element = I.getDataLayout().getTypeStoreSize(Ty->getScalarType());
-  const int64_t Step = std::abs(Address.Stride) / std::max<int64_t>(Element, 1);
-  const bool ByVectors = Address.Affine && Step <= (isa<LoadInst>(I) ? MaxInterleave : 1);
-  return {2 * Simple, ByVectors ? laneShare(Ty, Level) * static_cast<double>(Step + 1)
-                                : elementsOf(Ty) * LaneAccess};
+  // Code under a mask usually has an unmasked copy as well, which most gangs run.
+  const std::optional<int64_t> Step = vectorStep(I, Address, /*Masked=*/false, Level);
+  return {2 * Simple, Step ? laneShare(Ty, Level) * static_cast<double>(std::abs(*Step) + 1)
+                           : elementsOf(Ty) * LaneAccess};
 }
 
 Cost costOf(const Instruction &I, const Divergence &Flow, Isa Level) {
@@ -105,7 +109,7 @@ bool vectorsPay(const Divergence &Flow, Isa Level) {
     // Lanes that have left a loop wait for the others.
     const double Idling = L && Flow.isDivergent(*L) ? 2 : 1;
     for (const Instruction &I : *Block) {
-      // This leaves the loop over work-items either way.
+      // This is computed once, outside the loop over work-items, in either form.
       if (!L && Flow.shape(&I).isUniform() && !teamOf(I))
         continue;
       const Cost Each = costOf(I, Flow, Level);

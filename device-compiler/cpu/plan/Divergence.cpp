@@ -1,3 +1,10 @@
+// Finds which values and branches differ between the lanes of a gang.
+//
+// It visits the blocks in order and gives each instruction the shape that follows from its
+// operands. A branch on a value that is not uniform parts the lanes. They are followed forward
+// until one block holds them all again. The blocks on the way are partial, and the phis of a block
+// that lanes reach by different paths are varying. If some lanes can go round a loop while others
+// leave, the same holds for the whole loop and its exits. This repeats until no shape changes.
 #include "device-compiler/cpu/plan/Divergence.h"
 
 #include "device-compiler/cpu/common/Calls.h"
@@ -33,6 +40,11 @@ bool canSynchronise(const Function &F) {
 Divergence::Divergence(Function &F, ArrayRef<Shape> Parameters, unsigned Width, Among Level)
     : Width(Width), Level(Level), Synchronises(canSynchronise(F)), Dominators(F), Loops(Dominators),
       Blocks(F.getMaxBlockNumber()) {
+  assert(all_of(Loops.getLoopsInPreorder(),
+                [&](const Loop *L) {
+                  return L->isLoopSimplifyForm() && L->isLCSSAForm(Dominators);
+                }) &&
+         "values must leave a loop through phis, where they can become varying");
   buildTree(F);
   for (auto [Parameter, Given] : zip_equal(F.args(), Parameters))
     Shapes[&Parameter] = Given;
@@ -84,8 +96,8 @@ bool Divergence::update(BasicBlock &Block) {
   }
   const Instruction *End = Block.getTerminator();
   if (End->getNumSuccessors() > 1 && !shape(End->getOperand(0)).isUniform() &&
-      !std::exchange(info(&Block).Parts, true)) {
-    part(Block);
+      !std::exchange(info(&Block).EndsInDivergentBranch, true)) {
+    followPartedLanes(Block);
     Changed = true;
   }
   return Changed;
@@ -97,14 +109,14 @@ Shape Divergence::compute(const Instruction &I) const {
     return computePhi(*Phi);
   if (isa<AllocaInst>(I))
     return UniformIf(Level == Among::Lanes);
-  // Lanes load at one moment. Gangs do not.
+  // Lanes load at the same moment, but gangs run in turn, so memory may change between them.
   if (const auto *Load = dyn_cast<LoadInst>(&I))
     return UniformIf(shape(Load->getPointerOperand()).isUniform() &&
                      (Level == Among::Lanes || isSteady(*Load)));
   if (teamOf(I)) {
-    if (builtinName(I) == "shuffle")
+    if (calledBuiltin(I) == Builtin::Shuffle)
       return UniformIf(shape(I.getOperand(1)).isUniform());
-    return UniformIf(!builtinName(I).starts_with("collective_") ||
+    return UniformIf(!isCollective(calledBuiltin(I)) ||
                      constantArgument<Collective>(cast<CallInst>(I), 1) == Collective::Reduce);
   }
   return I.mayReadOrWriteMemory() ? Shape::varying() : rule(I).Result;
@@ -128,9 +140,9 @@ Shape Divergence::computePhi(const PHINode &Phi) const {
   return Result.value_or(Shape::uniform());
 }
 
-// Follows the lanes forward until one block holds them all. Each block that they wait at is
-// labelled with the last place where they were sure to be together.
-void Divergence::part(BasicBlock &Branch) {
+// Waiting holds the blocks that some of the parted lanes have reached, earliest first. Each has a
+// label that stands for the path taken, so two labels at one block mean that it is a join.
+void Divergence::followPartedLanes(BasicBlock &Branch) {
   std::map<unsigned, const BasicBlock *> Waiting;
   const auto Arrive = [&](BasicBlock *At, const BasicBlock *Label) {
     const BasicBlock *&Known = Waiting.try_emplace(info(At).Position, Label).first->second;
@@ -174,8 +186,9 @@ void Divergence::part(BasicBlock &Branch) {
   }
 }
 
-/// A guarded phi carries all its lanes round the loop, in case the guard fails. So an index that
-/// starts from a guarded value and goes up in uniform steps becomes that value plus a counter.
+/// Rewrites `for (i = start; ; i += step)` as `start + counter`, where start is guarded and step is
+/// uniform. A guarded phi would carry a whole vector round the loop in case its guard fails, but
+/// the counter is a scalar.
 static bool separateCounters(const Divergence &Flow) {
   SmallVector<std::tuple<const Loop *, PHINode *, Instruction *>> Found;
   for (const Loop *L : Flow.loops().getLoopsInPreorder())

@@ -32,7 +32,9 @@ public:
   Shape shape(const llvm::Value *V) const;
   ShapeRule rule(const llvm::Instruction &I) const;
 
+  const llvm::DominatorTree &dominators() const { return Dominators; }
   const llvm::LoopInfo &loops() const { return Loops; }
+  /// The blocks as a walk of the tree meets them, which is the order in which a gang runs them.
   llvm::ArrayRef<llvm::BasicBlock *> order() const { return Order; }
   llvm::ArrayRef<llvm::BasicBlock *> children(const llvm::BasicBlock *Block) const {
     return info(Block).Children;
@@ -59,7 +61,8 @@ private:
     llvm::BasicBlock *Anchor = nullptr;
     llvm::BasicBlock *Reunion = nullptr;
     unsigned Position = 0;
-    bool Join = false, OwnMask = false, Partial = false, DivergentLoop = false, Parts = false;
+    bool Join = false, OwnMask = false, Partial = false, DivergentLoop = false;
+    bool EndsInDivergentBranch = false;
   };
 
   const BlockInfo &info(const llvm::BasicBlock *Block) const { return Blocks[Block->getNumber()]; }
@@ -70,7 +73,7 @@ private:
   Shape compute(const llvm::Instruction &I) const;
   bool isSteady(const llvm::LoadInst &Load) const;
   Shape computePhi(const llvm::PHINode &Phi) const;
-  void part(llvm::BasicBlock &Branch);
+  void followPartedLanes(llvm::BasicBlock &Branch);
 
   unsigned Width;
   Among Level;

@@ -1,3 +1,10 @@
+// Works out the shape of an instruction's result from those of its operands.
+//
+// Uniform operands give a uniform result, and a varying operand a varying one. In between, adding
+// and multiplying by a constant do the same to the strides. Other instructions keep a stride only
+// while nothing wraps round within the gang: extending, dividing, masking, comparing and clamping.
+// If the known low bits of the first lane prove that, the result is exact. Otherwise it is guarded,
+// and the rule names the test that tells at run time.
 #include "device-compiler/cpu/plan/Shape.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -41,7 +48,8 @@ public:
   }
 
 private:
-  /// The first lane's value is computed even if that lane is inactive or a guard has failed.
+  /// The first lane's value is computed even if that lane is inactive or a guard has failed, so
+  /// computing it must not trap.
   bool isSafeForAnyLane() const {
     return I.isIntDivRem() ? In[1].isUniform() : isSafeToSpeculativelyExecute(&I);
   }
@@ -105,14 +113,15 @@ private:
     return {Rule.Result, Check, Operand, Signed};
   }
 
-  /// Operand 0 may have wrapped round, which matters to this instruction.
+  /// For an instruction that keeps a stride unless operand 0 wraps round within the gang.
   ShapeRule unlessWrapped(int64_t Stride, bool Signed, unsigned ZeroBits) const {
     if (differsOnlyBelow(bits(I.getOperand(0)) - 1))
       return affine(Stride, ZeroBits);
     return guarded(Stride, ShapeRule::NoWrap, 0, Signed, ZeroBits);
   }
 
-  /// A step or sawtooth function of operand 0, which is worth a guard if its period is long.
+  /// For a function of operand 0 such as `x / n` or `x % n`, which breaks step once in each period.
+  /// A guard is worth its cost only if most gangs fit within a period.
   ShapeRule periodic(int64_t Stride, uint64_t Period, bool Signed) const {
     return Period > 2 * span(0) ? guarded(Stride, ShapeRule::Ends, 0, Signed) : ShapeRule{};
   }
@@ -207,7 +216,8 @@ private:
     return affine(Stride);
   }
 
-  /// A choice between an index and a fixed value is taken to deal with an edge.
+  /// In a choice between an index and a fixed value, the fixed one usually serves only the edge of
+  /// an array. So the guard is that the index is chosen.
   ShapeRule select() const {
     if (In[1].Stride == In[2].Stride)
       return affine(In[1].Stride);

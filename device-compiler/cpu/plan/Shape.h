@@ -12,8 +12,9 @@ class Value;
 
 namespace falx::compiler::cpu {
 
-/// In an affine value, each active lane holds first + lane * Stride, in the type's own wrapping
-/// arithmetic. `first` is defined even when lane 0 is inactive.
+/// A value is affine if each active lane holds `first + lane * Stride`, in the type's own wrapping
+/// arithmetic. `first` is defined even when lane 0 is inactive. With a stride of zero the value is
+/// uniform, and one that is not affine is varying.
 struct Shape {
   bool Affine = false;
   int64_t Stride = 0;
@@ -26,6 +27,7 @@ struct Shape {
   static Shape varying() { return {}; }
   static Shape uniform(unsigned ZeroBits = 0) { return {true, 0, ZeroBits}; }
 
+  /// Affine in every gang.
   bool isExact() const { return Affine && !Guarded; }
   bool isUniform() const { return isExact() && Stride == 0; }
   bool operator==(const Shape &) const = default;
@@ -34,15 +36,13 @@ struct Shape {
   Shape merge(const Shape &Other) const;
 };
 
-/// Up to this many elements apart, loading everything and picking from it beats a gather.
-inline constexpr int64_t MaxInterleave = 4;
-
-/// The shape of an instruction's result, and what the instruction adds to its operands' guards.
+/// The shape of an instruction's result. If that is guarded, the guard is that the operands' guards
+/// hold, and that the operand named here passes the test.
 struct ShapeRule {
   enum Test {
     None,
     NoWrap,   ///< The operand does not wrap round within the gang.
-    Ends,     ///< Nor that, and the last lane's result is what the shape predicts.
+    Ends,     ///< NoWrap, and the last lane's result is what the shape predicts.
     Excludes, ///< No lane of the operand equals the other operand.
     Chosen,   ///< The select takes the operand.
   };
@@ -52,7 +52,7 @@ struct ShapeRule {
   bool Signed = false;
 };
 
-/// The guard of such a quotient or remainder also asks for a positive divisor.
+/// Whether I is a signed quotient or remainder. Its guard also tests that the divisor is positive.
 bool isSignedDivision(const llvm::Instruction &I);
 
 /// For an instruction that is no phi and touches no memory.

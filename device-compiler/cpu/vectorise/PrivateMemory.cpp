@@ -1,4 +1,9 @@
 // Gives each lane of a gang its own copy of the variables that could not become registers.
+//
+// Each variable grows by the gang's width. If its address is only used to load and store, the
+// lanes' copies are interleaved: it is cut into pieces that no access splits, and the lanes' copies
+// of each piece lie side by side. Lanes that use the same index then make one vector access. If the
+// address goes anywhere else, each lane gets a whole copy, one after another.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/vectorise/Widener.h"
 

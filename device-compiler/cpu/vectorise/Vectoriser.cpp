@@ -1,8 +1,14 @@
-// Gives a gang its control flow. A branch that its lanes agree on stays a branch. At any other,
-// each side runs in turn under a mask, unless a test at run time finds that they agree after all.
+// Gives a gang its control flow.
 //
-// Blocks are emitted along Divergence's tree. An edge to a block that has other predecessors only
-// records, in variables, which lanes wait there and what its phis will be for them.
+// A branch that the lanes agree on stays a branch. At any other, each side runs in turn under a
+// mask of the lanes that take it, and is skipped if none does. Where masks cost much, the sides
+// also get an unmasked copy, for gangs that turn out at run time to agree. A loop that lanes leave
+// at different times repeats until its mask is empty.
+//
+// Blocks are emitted along Divergence's tree. A block with one way in is emitted right at that
+// edge. An edge to any other only records, in variables, which lanes now wait there and what its
+// phis are for them. That block is emitted once all edges to it have been. The Widener does the
+// instructions.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/vectorise/Widener.h"
 
@@ -37,8 +43,10 @@ public:
   void run(bool Partial) {
     survey();
     CopyBudget = Item.getInstructionCount() * 3 / 2 + 100;
-    for (auto [Old, New] : zip_equal(Item.args(), Result.args()))
+    for (auto [Old, New] : zip_equal(Item.args(), Result.args())) {
+      New.setName(Old.getName());
       Lanes.keep(Old, Old.getArgNo() == param::Lane ? B.getInt32(0) : static_cast<Value *>(&New));
+    }
     Mask Active = Lanes.fullMask();
     if (Partial)
       Active = Lanes.makeMask(
@@ -49,7 +57,8 @@ public:
   }
 
 private:
-  /// The lanes that wait at a block. One without a mask of its own has Bits alone, as a flag.
+  /// The lanes that wait at a block. If all of its parent's lanes arrive or none, Lanes is null and
+  /// Bits only says which of the two it is.
   struct Waiting {
     AllocaInst *Lanes = nullptr, *Bits = nullptr;
   };
@@ -58,6 +67,7 @@ private:
     return Flow.loops().isLoopHeader(Block) ? Flow.loops().getLoopFor(Block) : nullptr;
   }
 
+  /// Fills in Subtrees.
   void survey() {
     for (BasicBlock *Block : reverse(Flow.order())) {
       Contents Sum;
@@ -80,7 +90,8 @@ private:
     return Sum;
   }
 
-  /// All gangs must meet at the same copy of a barrier.
+  /// Whether Code may get an unmasked copy, which is then charged to the budget. A barrier is never
+  /// copied, since all gangs must meet at the same one.
   bool claimCopy(const Contents &Code, Mask Active) {
     if (!Active.isFull() || Code.HasBarrier || Code.Size > CopyBudget)
       return false;
@@ -123,6 +134,7 @@ private:
     return Lanes.makeMask(Constant::getNullValue(Lanes.fullMask().Lanes->getType()));
   }
 
+  /// Starts with no lanes waiting at Block.
   void open(BasicBlock *Block) {
     setWaiting(Block, noLanes());
     for (const PHINode &Phi : Block->phis())
@@ -155,6 +167,7 @@ private:
     for (BasicBlock *Child : Flow.children(&Block))
       if (!isOnlyWayIn(&Block, Child))
         open(Joins.emplace_back(Child));
+    assert((isa<BranchInst, ReturnInst, UnreachableInst>(Block.getTerminator())));
     if (auto *Branch = dyn_cast<BranchInst>(Block.getTerminator()))
       emitBranch(*Branch, Active);
     for (BasicBlock *Join : Joins)
@@ -189,7 +202,7 @@ private:
       Agree = B.CreateOr(Way, B.CreateIsNull(Bits));
     } else {
       Way = Lanes.first(Condition);
-      Agree = B.settle(Lanes.guard(Condition));
+      Agree = Lanes.guard(Condition);
     }
     B.when(
         Agree, [&] { emitTogether(Branch, Way, Active); },
@@ -218,8 +231,8 @@ private:
         B.when(B.CreateIsNotNull(Those.Bits), [&] { emitEdge(From, To, Those); });
   }
 
-  /// Those may be empty if the edge only records. That is harmless: unless To is a join, the last
-  /// edge to it that runs is the one that is taken.
+  /// An edge that only records is emitted even if no lane takes it. It may then set To's phis
+  /// wrongly, but unless To is a join, which blends them, the edge that is taken runs later.
   void emitEdge(BasicBlock *From, BasicBlock *To, Mask Those) {
     for (PHINode &Phi : To->phis()) {
       Value *Kept = Lanes.toKeep(Phi, Phi.getIncomingValueForBlock(From));
@@ -294,6 +307,7 @@ private:
 
 void vectorise(Gang &G, Isa Level) {
   Function &Item = *G.Body;
+  assert(G.Width > 1 && isReducible(Item));
   std::unique_ptr<Divergence> Flow = compareLanes(Item, G.parameterShapes(), G.Width);
 
   G.Body = Function::Create(Item.getFunctionType(), Item.getLinkage(), "", Item.getParent());

@@ -1,4 +1,8 @@
 // Collectives within a gang, which are operations on vectors.
+//
+// Inactive lanes are first given the operation's identity. A reduction then halves the vector until
+// one element is left, a scan takes a step for each bit of the lane's number, and a shuffle is a
+// permutation. The lanes run in step, so a barrier among them alone needs no code.
 #include "device-compiler/cpu/common/Operation.h"
 #include "device-compiler/cpu/vectorise/Widener.h"
 
@@ -10,17 +14,18 @@ using namespace llvm;
 namespace falx::compiler::cpu {
 
 Value *Widener::collective(CallInst &Call, Mask Active) {
-  const StringRef Name = builtinName(Call);
-  if (Name == "barrier") {
+  const Builtin Which = calledBuiltin(Call);
+  if (Which == Builtin::Barrier) {
     if (teamOf(Call) == Team::WorkGroup)
       callBarrier(B, Team::WorkGroup);
     return nullptr;
   }
-  if (Name == "ballot") {
+  assert(teamOf(Call) == Team::SubGroup && "lowerCollectives leaves only those within a gang");
+  if (Which == Builtin::Ballot) {
     Value *Votes = B.CreateAnd(B.CreateFreeze(vector(Call.getArgOperand(0))), Active.Lanes);
     return B.CreateZExt(makeMask(Votes).Bits, Call.getType());
   }
-  if (Name == "shuffle" || Name == "broadcast") {
+  if (Which == Builtin::Shuffle || Which == Builtin::Broadcast) {
     Value *Data = B.CreateFreeze(vector(Call.getArgOperand(Call.arg_size() - 2)));
     Value *Source = Call.getArgOperand(Call.arg_size() - 1);
     if (!Flow.shape(&Call).isUniform())

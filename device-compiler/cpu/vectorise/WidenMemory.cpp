@@ -1,4 +1,9 @@
 // A gang's loads, stores and atomics.
+//
+// plan/Accesses.h says which accesses can use whole vectors. Consecutive elements are one vector
+// access, and a load with a small step reads everything between the lanes' elements and picks from
+// it. If the address is guarded, a loop over the lanes stands by for gangs that fail the guard. Any
+// other load is a gather where the processor has one, and the rest go one lane at a time, in order.
 #include "device-compiler/cpu/common/Operation.h"
 #include "device-compiler/cpu/vectorise/Widener.h"
 
@@ -9,15 +14,8 @@ using namespace llvm;
 namespace falx::compiler::cpu {
 namespace {
 
-/// The distance between lanes in elements, if the address is affine and that is a whole number.
-std::optional<int64_t> stepOf(Shape Address, const Instruction &Access) {
-  const int64_t Size = Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
-  if (!Address.Affine || Address.Stride % Size != 0)
-    return std::nullopt;
-  return Address.Stride / Size;
-}
-
-/// A run of elements may start between the lanes' addresses, or at that of an inactive lane.
+/// A vector may start between the lanes' addresses, or at that of an inactive lane, so it is only
+/// as aligned as an element is.
 Align runAlignment(const Instruction &Access) {
   return commonAlignment(getLoadStoreAlignment(&Access),
                          Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access)));
@@ -56,15 +54,14 @@ Value *Widener::load(LoadInst &Load, Mask Active) {
   if (!Load.isSimple() || !isPackable(Load.getType()))
     return laneByLane(Load, Active);
   Value *Address = Load.getPointerOperand();
-  const std::optional<int64_t> Step = stepOf(Flow.shape(Address), Load);
-  if (Step && *Step >= -1 && *Step <= (Active.isFull() ? MaxInterleave : 1))
+  if (const auto Step = vectorStep(Load, Flow.shape(Address), !Active.isFull(), Level))
     return B.either(
-        B.settle(guard(Address)), [&] { return loadAffine(Load, *Step, Active); },
+        guard(Address), [&] { return loadAffine(Load, *Step, Active); },
         [&] { return laneByLane(Load, Active); });
   const bool HasGather =
       Level >= Isa::Avx2 && Load.getDataLayout().getTypeStoreSize(Load.getType()) >= 4;
   if (!HasGather)
-    return Active.isFull() ? unrolled(Load) : laneByLane(Load, Active);
+    return eachLane(Load, Active);
   Type *Ty = wide(Load.getType());
   return likeOriginal(B.CreateMaskedGather(Ty, vector(Address), Load.getAlign(), Active.Lanes,
                                            Constant::getNullValue(Ty)),
@@ -75,21 +72,22 @@ Value *Widener::loadAffine(LoadInst &Load, int64_t Step, Mask Active) {
   if (Step == 0)
     return splat(copy(Load, [&](Value *V) { return first(V); }));
   Type *Ty = wide(Load.getType());
-  const auto Run = [&](int64_t From, Value *Lanes) {
+  const auto Run = [&](int64_t From, Value *Lanes) -> Instruction * {
     Value *Address = B.CreateConstGEP1_64(Load.getType(), first(Load.getPointerOperand()), From);
-    if (Active.isFull() || isLanesOwn(Load))
-      return likeOriginal(B.CreateAlignedLoad(Ty, Address, runAlignment(Load)), Load);
+    if (Active.isFull() || (Step == 1 && isLanesOwn(Load)))
+      return B.CreateAlignedLoad(Ty, Address, runAlignment(Load));
     // Zeros keep denormals, which are slow, out of the inactive lanes.
-    return likeOriginal(
-        B.CreateMaskedLoad(Ty, Address, runAlignment(Load), Lanes, Constant::getNullValue(Ty)),
-        Load);
+    return B.CreateMaskedLoad(Ty, Address, runAlignment(Load), Lanes, Constant::getNullValue(Ty));
   };
   if (Step == 1)
-    return Run(0, Active.Lanes);
+    return likeOriginal(Run(0, Active.Lanes), Load);
   if (Step == -1)
-    return B.CreateVectorReverse(Run(1 - int64_t{Width}, B.CreateVectorReverse(Active.Lanes)));
+    return B.CreateVectorReverse(
+        likeOriginal(Run(1 - int64_t{Width}, B.CreateVectorReverse(Active.Lanes)), Load));
 
-  // The last run overlaps the one before, so as to end at the last lane's element.
+  // These runs hold other members of a structure too, so the original's type is not true of them.
+  // The last overlaps the one before, so as to end at the last lane's element.
+  assert(Active.isFull() && "an inactive lane's element may not exist");
   const int64_t Overlap = Step - 1, LastRun = Overlap * Width;
   SmallVector<Value *> Runs;
   for (int64_t From = 0; From <= LastRun; From += Width)
@@ -102,30 +100,32 @@ Value *Widener::loadAffine(LoadInst &Load, int64_t Step, Mask Active) {
 
 void Widener::store(StoreInst &Store, Mask Active) {
   Value *Address = Store.getPointerOperand();
-  const bool Plain = Store.isSimple() && isPackable(Store.getValueOperand()->getType());
-  const std::optional<int64_t> Step = Plain ? stepOf(Flow.shape(Address), Store) : std::nullopt;
   if (Flow.shape(Address).isUniform())
-    storeAffine(Store, 0, Active);
-  else if (Step && std::abs(*Step) <= 1)
-    B.when(
-        B.settle(guard(Address)), [&] { storeAffine(Store, *Step, Active); },
-        [&] { laneByLane(Store, Active); }, /*Likely=*/true);
-  else if (Plain)
-    scatter(Store, Active);
-  else
+    storeLastLane(Store, Active);
+  else if (!Store.isSimple() || !isPackable(Store.getValueOperand()->getType()))
     laneByLane(Store, Active);
+  else if (const auto Step = vectorStep(Store, Flow.shape(Address), !Active.isFull(), Level))
+    B.when(
+        guard(Address), [&] { storeAffine(Store, *Step, Active); },
+        [&] { laneByLane(Store, Active); }, /*Likely=*/true);
+  else
+    eachLane(Store, Active);
+}
+
+/// Of several stores to one address, only the last work-item's would stay.
+void Widener::storeLastLane(StoreInst &Store, Mask Active) {
+  Value *Last = B.CreateSub(B.getIntN(Width, Width - 1),
+                            B.CreateBinaryIntrinsic(Intrinsic::ctlz, Active.Bits, B.getTrue()));
+  Value *Stored = lane(Store.getValueOperand(), Last);
+  Instruction *Copy = copy(Store, [&](Value *) { return Stored; });
+  Copy->setOperand(StoreInst::getPointerOperandIndex(), first(Store.getPointerOperand()));
 }
 
 void Widener::storeAffine(StoreInst &Store, int64_t Step, Mask Active) {
+  if (Step == 0)
+    return storeLastLane(Store, Active);
+  assert(std::abs(Step) == 1 && "a vector store would overwrite what lies between the lanes");
   Value *Scalar = Store.getValueOperand(), *Address = first(Store.getPointerOperand());
-  if (Step == 0) {
-    Value *Last = B.CreateSub(B.getIntN(Width, Width - 1),
-                              B.CreateBinaryIntrinsic(Intrinsic::ctlz, Active.Bits, B.getTrue()));
-    Value *Stored = lane(Scalar, Last);
-    auto *Copy = cast<StoreInst>(copy(Store, [&](Value *) { return Stored; }));
-    Copy->setOperand(StoreInst::getPointerOperandIndex(), Address);
-    return;
-  }
   Value *Data = vector(Scalar), *Lanes = Active.Lanes;
   if (Step < 0) {
     Address = B.CreateConstGEP1_64(Scalar->getType(), Address, 1 - int64_t{Width});
@@ -133,22 +133,19 @@ void Widener::storeAffine(StoreInst &Store, int64_t Step, Mask Active) {
     Lanes = B.CreateVectorReverse(Lanes);
   }
   // Masked stores are slow on many processors, and hide the value from the optimiser.
-  if (!Active.isFull() && isLanesOwn(Store))
+  const bool Blends = !Active.isFull() && Step == 1 && isLanesOwn(Store);
+  if (Blends)
     Data = blend(Active, Data, B.CreateAlignedLoad(Data->getType(), Address, runAlignment(Store)));
-  if (Active.isFull() || isLanesOwn(Store))
+  if (Active.isFull() || Blends)
     likeOriginal(B.CreateAlignedStore(Data, Address, runAlignment(Store)), Store);
   else
     likeOriginal(B.CreateMaskedStore(Data, Address, runAlignment(Store), Lanes), Store);
 }
 
-void Widener::scatter(StoreInst &Store, Mask Active) {
-  if (Active.isFull())
-    unrolled(Store);
-  else
-    laneByLane(Store, Active);
-}
-
-Value *Widener::unrolled(Instruction &I) {
+/// Like laneByLane, but with no loop if all lanes are active.
+Value *Widener::eachLane(Instruction &I, Mask Active) {
+  if (!Active.isFull())
+    return laneByLane(I, Active);
   Value *Result = I.getType()->isVoidTy() ? nullptr : PoisonValue::get(wide(I.getType()));
   for (unsigned Lane = 0; Lane < Width; ++Lane) {
     Value *Scalar = copy(I, [&](Value *V) { return lane(V, B.getInt64(Lane)); });
@@ -163,8 +160,8 @@ Value *Widener::update(AtomicRMWInst &Update, Mask Active) {
   if (!isElement(Update.getType()))
     return laneByLane(Update, Active);
   if (!Op || !Flow.shape(Update.getPointerOperand()).isUniform()) {
-    const bool Cheap = Active.isFull() && Update.getSyncScopeID() == SyncScope::SingleThread;
-    return Cheap ? unrolled(Update) : laneByLane(Update, Active);
+    const bool IsPlain = Update.getSyncScopeID() == SyncScope::SingleThread;
+    return IsPlain ? eachLane(Update, Active) : laneByLane(Update, Active);
   }
   // One atomic serves all lanes, as if they had taken turns.
   Constant *Identity = Op->identity(wide(Update.getType()));

@@ -1,3 +1,12 @@
+// Translates one instruction at a time, as its shape says.
+//
+// An affine value is computed for the first lane alone, and becomes a vector only where one is
+// needed. A varying value is the same instruction on vectors. A guarded value is both, with the
+// test that says whether the first form may be used; the optimiser removes the forms that nothing
+// uses. Where x86 has no vector instruction, a loop does the work for each active lane.
+//
+// Inactive lanes hold anything, including poison. So nothing that can trap is done for them, and
+// whatever decides a branch or a mask is frozen.
 #include "device-compiler/cpu/vectorise/Widener.h"
 
 #include "device-compiler/cpu/Math.h"
@@ -120,6 +129,7 @@ void Widener::keep(const Value &V, Value *Kept) {
 }
 
 Value *Widener::first(Value *V) const {
+  assert(Flow.shape(V).Affine && "only an affine value has a first lane of its own");
   return isa<Argument, Instruction>(V) ? Values.at(V).First : V;
 }
 
@@ -165,6 +175,7 @@ Instruction *Widener::copy(const Instruction &I, Substitute Operand) {
   Instruction *Copy = I.clone();
   for (Use &Each : Copy->operands())
     Each = Operand(Each);
+  // What `restrict` promises within one work-item does not hold between lanes.
   Copy->setMetadata(LLVMContext::MD_alias_scope, nullptr);
   Copy->setMetadata(LLVMContext::MD_noalias, nullptr);
   return B.Insert(Copy);
@@ -217,10 +228,11 @@ Value *Widener::emitGuard(Instruction &I, Value *First) {
   if (isSignedDivision(I))
     Guard = B.CreateAnd(
         Guard, B.CreateICmpSGT(first(I.getOperand(1)), Constant::getNullValue(I.getType())));
-  // An operand whose guard failed may have made this check poison.
+  // The test is poison if an operand is, which is legal on the side that a select does not take.
+  Guard = B.freeze(Guard);
   for (Value *Operand : I.operands())
     if (Flow.shape(Operand).Guarded)
-      Guard = Guard == B.getTrue() ? guard(Operand) : B.CreateLogicalAnd(guard(Operand), Guard);
+      Guard = Guard == B.getTrue() ? guard(Operand) : B.CreateAnd(guard(Operand), Guard);
   return Guard;
 }
 
@@ -324,6 +336,7 @@ Value *Widener::widenCall(CallInst &Call, Mask Active) {
 }
 
 Value *Widener::laneByLane(Instruction &I, Mask Active) {
+  assert(!teamOf(I) && "the lanes must do a collective together");
   Type *Ty = I.getType();
   AllocaInst *Result = nullptr;
   if (!I.use_empty() && isPackable(Ty)) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device-compiler/cpu/common/Calls.h"
-#include "device-compiler/cpu/common/Isa.h"
+#include "device-compiler/cpu/plan/Accesses.h"
 #include "device-compiler/cpu/plan/Divergence.h"
 
 namespace falx::compiler::cpu {
@@ -18,7 +18,8 @@ struct Mask {
   }
 };
 
-/// An instruction may be emitted many times, and the latest counts.
+/// An instruction may be emitted more than once, as in the masked and unmasked copies of a block.
+/// Its users get the latest copy.
 class Widener {
 public:
   Widener(Builder &B, const Divergence &Flow, unsigned Width, Isa Level)
@@ -34,14 +35,16 @@ public:
   llvm::Value *toKeep(const llvm::PHINode &Phi, llvm::Value *Input);
   void keep(const llvm::Value &V, llvm::Value *Kept);
 
+  /// An affine value in lane 0, whether or not that lane is active.
   llvm::Value *first(llvm::Value *V) const;
-  /// Whether this gang's V has its affine shape.
+  /// Whether this gang's V has its affine shape. It is never poison.
   llvm::Value *guard(llvm::Value *V) const;
   /// A vector. For a type that cannot be an element, an aggregate with a vector for each part.
   llvm::Value *vector(llvm::Value *V);
   /// The value in one active lane.
   llvm::Value *lane(llvm::Value *V, llvm::Value *Index);
 
+  /// New in the active lanes, and Old in the others.
   llvm::Value *blend(Mask Active, llvm::Value *New, llvm::Value *Old);
   Mask makeMask(llvm::Value *Lanes);
   Mask fullMask();
@@ -69,7 +72,7 @@ private:
   llvm::Value *widenArithmetic(llvm::Instruction &I, Mask Active);
   llvm::Value *widenCall(llvm::CallInst &Call, Mask Active);
   llvm::Value *divide(llvm::BinaryOperator &I, Mask Active);
-  /// What serves for every instruction.
+  /// A loop over the active lanes, which can do any instruction.
   llvm::Value *laneByLane(llvm::Instruction &I, Mask Active);
 
   // WidenMemory.cpp
@@ -77,9 +80,9 @@ private:
   llvm::Value *loadAffine(llvm::LoadInst &Load, int64_t Step, Mask Active);
   void store(llvm::StoreInst &Store, Mask Active);
   void storeAffine(llvm::StoreInst &Store, int64_t Step, Mask Active);
-  void scatter(llvm::StoreInst &Store, Mask Active);
+  void storeLastLane(llvm::StoreInst &Store, Mask Active);
   llvm::Value *update(llvm::AtomicRMWInst &Update, Mask Active);
-  llvm::Value *unrolled(llvm::Instruction &I);
+  llvm::Value *eachLane(llvm::Instruction &I, Mask Active);
 
   // WidenCollectives.cpp
   llvm::Value *collective(llvm::CallInst &Call, Mask Active);
@@ -95,11 +98,5 @@ private:
 };
 
 inline bool isElement(llvm::Type *Ty) { return llvm::VectorType::isValidElementType(Ty); }
-
-/// Whether a vector of Ty is laid out like an array.
-inline bool isPackable(llvm::Type *Ty) {
-  return Ty->isPointerTy() || ((Ty->isIntegerTy() || Ty->isFloatingPointTy()) &&
-                               llvm::is_contained({8U, 16U, 32U, 64U}, Ty->getScalarSizeInBits()));
-}
 
 } // namespace falx::compiler::cpu

@@ -1,5 +1,7 @@
 // What the vectoriser cannot do with one instruction, and what only the CPU device promises.
-// RUN: %falx -O2 %s -o %t && env FALX_DEVICE=cpu %t
+// RUN: rm -rf %t.images
+// RUN: %falx -O2 --offload-arch=x86-64-v3,x86-64-v4 --falx-save-images=%t.images %s -o %t
+// RUN: env FALX_DEVICE=cpu %t
 // RUN: %falx -O2 --offload-arch=x86-64-v2 %s -o %t.sse && env FALX_DEVICE=cpu %t.sse
 // RUN: %falx -O0 %s -o %t.slow && env FALX_DEVICE=cpu %t.slow
 #include "check.hpp"
@@ -82,6 +84,7 @@ void an_index_that_wraps_in_a_loop(sycl::queue &queue) {
   });
 }
 
+class over_aligned;
 struct alignas(64) padded {
   float value;
 };
@@ -100,10 +103,17 @@ void aligned_elements(sycl::queue &queue) {
   for (int i = 0; i < items; ++i)
     EXPECT(std::abs(sums[i] - std::sqrt(14 + i * i)) < 1e-9);
 
-  // Only every sixteenth item has an aligned address, and only those use it.
-  queue.parallel_for(items, [=](sycl::id<1> i) {
-    if (i % 16 == 3)
-      reinterpret_cast<padded *>(&lines->value + (i - 3))->value += std::exp2(float(i % 2));
+  // Only every sixteenth item has an aligned address, and only those use it. No masked move before
+  // AVX-512 minds alignment, so the instructions are checked too. Which items they are comes from
+  // memory, or LLVM would know the mask and make the accesses scalar.
+  // RUN: llvm-objdump -d --disassemble-symbols=_ZTS12over_aligned %t.images/lanes*.x86-64-v4.so \
+  // RUN:   2>/dev/null | FileCheck %s --implicit-check-not='vmov{{aps|dqa32}} {{.*\(.*\{%k}}'
+  // CHECK: vmovups {{.*}}), %zmm{{.*}} {%k
+  // CHECK: vmovups %zmm{{.*}}) {%k
+  const std::size_t skew = points[0].z();
+  queue.parallel_for<over_aligned>(items, [=](sycl::id<1> i) {
+    if (i % 16 == skew)
+      reinterpret_cast<padded *>(&lines->value + (i - skew))->value += std::exp2(float(i % 2));
   });
   queue.wait();
   for (int i = 0; i < items; ++i)
