@@ -1,10 +1,21 @@
 // The functions of falx/base.h.
 #include "runtime/support/Error.h"
+#include "runtime/support/RuntimeCall.h"
 
 using namespace falx;
 
 [[gnu::nothrow]] void falx_retain(void *handle) { static_cast<Counted *>(handle)->retain(); }
-[[gnu::nothrow]] void falx_release(void *handle) { static_cast<Counted *>(handle)->release(); }
+
+[[gnu::noinline]] static void destroy(Counted &Unreferenced) {
+  // Destructors take locks and wait, so a process that has given the runtime up leaves them out.
+  if (const RuntimeCall Call; !Call.isRefused())
+    Unreferenced.destroy();
+}
+
+[[gnu::nothrow]] void falx_release(void *handle) {
+  if (auto &Object = *static_cast<Counted *>(handle); Object.dropReference())
+    destroy(Object);
+}
 
 falx_errc falx_error_code(const falx_error *error) { return error->Failure.code(); }
 const char *falx_error_message(const falx_error *error) { return error->Failure.message().c_str(); }

@@ -1,6 +1,6 @@
 // The functions of falx/program.h that make and query bundles.
 #include "runtime/programs/Bundle.h"
-#include "runtime/support/Error.h"
+#include "runtime/api/Entry.h"
 
 #include <algorithm>
 #include <cstring>
@@ -76,7 +76,7 @@ Result<Bundle::Contents> collect(const falx_bundle_request &Request, const Devic
   return Parts;
 }
 
-/// Where two bundles hold the same kernel or set the same constant, the earlier wins.
+/// Dev two bundles hold the same kernel or set the same constant, the earlier wins.
 Result<Bundle::Contents> merge(const char *Operation, BundleList Bundles) {
   if (Bundles.empty())
     return invalid(Operation, "the list of bundles is empty; give at least one");
@@ -101,7 +101,12 @@ DeviceList commonDevices(BundleList Bundles) {
   return Common;
 }
 
-falx_error *deliver(Ref<Bundle> Made, bool BuildNow, falx_bundle **Out) {
+Ref<Bundle> makeBundle(Context &Ctx, DeviceList Devices, Bundle::Contents Parts) {
+  return makeRef<Bundle>(Runtime::current().programs().loader(), Ctx, std::move(Devices),
+                         std::move(Parts));
+}
+
+falx_error *handOut(Ref<Bundle> Made, bool BuildNow, falx_bundle **Out) {
   if (BuildNow)
     if (const Status Built = Made->loadAll(); Built.failed())
       return toError(Built);
@@ -109,15 +114,15 @@ falx_error *deliver(Ref<Bundle> Made, bool BuildNow, falx_bundle **Out) {
   return nullptr;
 }
 
-Result<std::uint64_t> query(const Bundle &Owner, const KernelIdentity &Kernel, Device &Where,
+Result<std::uint64_t> query(const Bundle &Owner, const KernelIdentity &Kernel, Device &Dev,
                             falx_kernel_query Question) {
-  if (const Status Fit = Kernel.check(Where); Fit.failed())
+  if (const Status Fit = Kernel.check(Dev); Fit.failed())
     return invalid("kernel::get_info", Fit.message());
-  const Result<SharedKernel> Code = Owner.load(Kernel, Where);
+  const Result<SharedKernel> Code = Owner.load(Kernel, Dev);
   if (Code.failed())
     return Code.status();
   const format::KernelFacts &Facts = (*Code)->Facts;
-  const std::uint32_t MaxItems = std::min((*Code)->MaxGroupSize, Where.facts().max_group_size);
+  const std::uint32_t MaxItems = std::min((*Code)->MaxGroupSize, Dev.facts().max_group_size);
   const std::uint32_t Lanes = std::max(Facts.SubGroupSize, 1u);
   const auto SubGroups = [&](std::uint32_t Items) { return (Items + Lanes - 1) / Lanes; };
   const auto &Required = Kernel.Traits.GroupSize;
@@ -148,6 +153,9 @@ Result<std::uint64_t> query(const Bundle &Owner, const KernelIdentity &Kernel, D
 } // namespace
 
 falx_error *falx_bundle_exists(const falx_bundle_request *Request, int *Answer) {
+  const RuntimeCall Call;
+  if (Call.isRefused())
+    return toError(Call.refusal());
   const Result<DeviceList> Devices = checkDevices("has_kernel_bundle", *Request);
   if (Devices.failed())
     return toError(Devices.status());
@@ -158,6 +166,9 @@ falx_error *falx_bundle_exists(const falx_bundle_request *Request, int *Answer) 
 }
 
 falx_error *falx_bundle_create(const falx_bundle_request *Request, falx_bundle **Out) {
+  const RuntimeCall Call;
+  if (Call.isRefused())
+    return toError(Call.refusal());
   const Result<DeviceList> Devices = checkDevices("get_kernel_bundle", *Request);
   if (Devices.failed())
     return toError(Devices.status());
@@ -166,21 +177,26 @@ falx_error *falx_bundle_create(const falx_bundle_request *Request, falx_bundle *
     return toError(Parts.status());
   if (const Status Offered = checkState(*Devices, Request->state); Offered.failed())
     return toError(Offered);
-  return deliver(makeRef<Bundle>(unwrap(Request->context), *Devices, std::move(*Parts)),
+  return handOut(makeBundle(unwrap(Request->context), *Devices, std::move(*Parts)),
                  Request->state == FALX_BUNDLE_EXECUTABLE && !Request->all_kernels, Out);
 }
 
 void falx_bundle_select(falx_bundle *Whole, const falx_kernel_id *const *Kernels, size_t Count,
                         falx_bundle **Part) {
+  const RuntimeCall Call;
+  Call.abortIfRefused();
   const Bundle &From = unwrap(Whole);
   Bundle::Contents Parts = From.contents();
   const std::set<const KernelIdentity *> Kept(Kernels, Kernels + Count);
   std::erase_if(Parts.Kernels, [&](const auto &Each) { return !Kept.contains(Each.first); });
   const DeviceList Devices(From.devices().begin(), From.devices().end());
-  *Part = makeRef<Bundle>(From.context(), Devices, std::move(Parts)).take();
+  *Part = makeBundle(From.context(), Devices, std::move(Parts)).take();
 }
 
 falx_error *falx_bundle_join(falx_bundle *const *Bundles, size_t Count, falx_bundle **Joined) {
+  const RuntimeCall Call;
+  if (Call.isRefused())
+    return toError(Call.refusal());
   Result<Bundle::Contents> Parts = merge("join", {Bundles, Count});
   if (Parts.failed())
     return toError(Parts.status());
@@ -189,12 +205,15 @@ falx_error *falx_bundle_join(falx_bundle *const *Bundles, size_t Count, falx_bun
     if (!First.hasSameDevices(unwrap(Each)))
       return toError(invalid("join", "the bundles have different devices; get them for the same"));
   const DeviceList Devices(First.devices().begin(), First.devices().end());
-  return deliver(makeRef<Bundle>(First.context(), Devices, std::move(*Parts)), false, Joined);
+  return handOut(makeBundle(First.context(), Devices, std::move(*Parts)), false, Joined);
 }
 
 falx_error *falx_bundle_advance(falx_bundle *const *Bundles, size_t Count,
                                 falx_device *const *Given, size_t DeviceCount, int CommonDevices,
                                 falx_bundle_state State, falx_bundle **Out) {
+  const RuntimeCall Call;
+  if (Call.isRefused())
+    return toError(Call.refusal());
   const char *Operation = State == FALX_BUNDLE_OBJECT ? "compile" : "link or build";
   Result<Bundle::Contents> Parts = merge(Operation, {Bundles, Count});
   if (Parts.failed())
@@ -208,7 +227,7 @@ falx_error *falx_bundle_advance(falx_bundle *const *Bundles, size_t Count,
   }
   std::erase_if(Parts->Kernels,
                 [&](const auto &Each) { return !runsOnAny(*Each.first, *Devices); });
-  return deliver(makeRef<Bundle>(unwrap(Bundles[0]).context(), *Devices, std::move(*Parts)),
+  return handOut(makeBundle(unwrap(Bundles[0]).context(), *Devices, std::move(*Parts)),
                  State == FALX_BUNDLE_EXECUTABLE, Out);
 }
 
@@ -235,25 +254,34 @@ int falx_bundle_equal(const falx_bundle *One, const falx_bundle *Other) {
 }
 
 int falx_bundle_uses_constant(const falx_bundle *Handle, const char *Name) {
+  const RuntimeCall Call;
+  Call.abortIfRefused();
   return unwrap(Handle).readsConstant(Name ? Name : "");
 }
 
 void falx_bundle_set_constant(falx_bundle *Handle, const falx_constant *Given) {
+  const RuntimeCall Call;
+  Call.abortIfRefused();
   unwrap(Handle).setConstant(*Given);
 }
 
 void falx_bundle_get_constant(const falx_bundle *Handle, const char *Name, void *Value,
                               size_t Size) {
+  const RuntimeCall Call;
+  Call.abortIfRefused();
   const Bundle::SharedConstants Values = unwrap(Handle).constants();
   if (const auto Found = Values->find(Name); Found != Values->end())
     std::memcpy(Value, Found->second.data(), std::min(Size, Found->second.size()));
 }
 
-falx_error *falx_bundle_query(falx_bundle *Handle, const falx_kernel_id *Kernel, falx_device *Where,
+falx_error *falx_bundle_query(falx_bundle *Handle, const falx_kernel_id *Kernel, falx_device *Dev,
                               falx_kernel_query Question, uint64_t *Answer) {
+  const RuntimeCall Call;
+  if (Call.isRefused())
+    return toError(Call.refusal());
   if (!unwrap(Handle).contains(*Kernel))
     return toError(invalid("kernel::get_info", "the bundle lacks kernel '" + Kernel->name() + "'"));
-  const Result<std::uint64_t> Found = query(unwrap(Handle), *Kernel, unwrap(Where), Question);
+  const Result<std::uint64_t> Found = query(unwrap(Handle), *Kernel, unwrap(Dev), Question);
   if (!Found.failed())
     *Answer = *Found;
   return toError(Found.status());

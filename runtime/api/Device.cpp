@@ -1,6 +1,5 @@
 // The functions of falx/device.h.
-#include "runtime/platform/Runtime.h"
-#include "runtime/support/Error.h"
+#include "runtime/api/Entry.h"
 
 #include <algorithm>
 
@@ -12,10 +11,12 @@ template <typename T> static T *listOf(std::span<T> Items, size_t *Count) {
 }
 
 falx_error *falx_platforms(falx_platform *const **platforms, size_t *count) {
-  const auto Found = Runtime::current().platforms();
-  if (!Found.failed())
-    *platforms = listOf(*Found, count);
-  return toError(Found.status());
+  return enter([&] {
+    const auto Found = Runtime::current().discovery().platforms();
+    if (!Found.failed())
+      *platforms = listOf(*Found, count);
+    return Found.status();
+  });
 }
 
 const falx_platform_facts *falx_platform_describe(const falx_platform *platform) {
@@ -31,7 +32,9 @@ falx_context *falx_platform_default_context(falx_platform *platform) {
 }
 
 const char *const *falx_absent_backends(size_t *count) {
-  return listOf(Runtime::current().absentBackends(), count);
+  const RuntimeCall Call;
+  Call.abortIfRefused();
+  return listOf(Runtime::current().discovery().absentBackends(), count);
 }
 
 falx_platform *falx_device_platform(const falx_device *device) {
@@ -45,10 +48,7 @@ const falx_device_facts *falx_device_describe(const falx_device *device) {
 int falx_device_has(falx_device *device, falx_aspect aspect) { return unwrap(device).has(aspect); }
 
 falx_error *falx_device_query(falx_device *device, falx_query query, uint64_t *answer) {
-  const Result<std::uint64_t> Answer = unwrap(device).query(query);
-  if (!Answer.failed())
-    *answer = *Answer;
-  return toError(Answer.status());
+  return enter([&] { return deliver(unwrap(device).query(query), answer); });
 }
 
 falx_error *falx_context_create(falx_device *const *devices, size_t count,

@@ -1,14 +1,17 @@
 // The functions of falx/program.h for kernel identifiers and the disk cache.
-#include "runtime/platform/Platform.h"
+#include "runtime/devices/Device.h"
 #include "runtime/programs/jit/DiskCache.h"
 #include "runtime/programs/registry/Registry.h"
 #include "runtime/support/Error.h"
+#include "runtime/support/RuntimeCall.h"
 
 #include <set>
 
 using namespace falx;
 
 void falx_kernel_ids(falx_kernel_visitor *Visit, void *State) {
+  const RuntimeCall Call;
+  Call.abortIfRefused();
   std::set<const KernelIdentity *> Seen;
   for (const KernelIdentity *Kernel : registry::allKernels())
     if (Seen.insert(Kernel).second)
@@ -16,10 +19,15 @@ void falx_kernel_ids(falx_kernel_visitor *Visit, void *State) {
 }
 
 const falx_kernel_id *falx_kernel_id_built_in(const char *Name) {
+  const RuntimeCall Call;
+  Call.abortIfRefused();
   return &KernelIdentity::intern({.Symbol = Name, .BuiltIn = true});
 }
 
 falx_error *falx_kernel_id_find(const char *Name, const falx_kernel_id **Kernel) {
+  const RuntimeCall Call;
+  if (Call.isRefused())
+    return toError(Call.refusal());
   const Result<const KernelIdentity *> Found = registry::findKernel(Name);
   if (!Found.failed())
     *Kernel = *Found;
@@ -32,8 +40,8 @@ const char *falx_kernel_id_attributes(const falx_kernel_id *Kernel) {
   return Kernel->attributes().c_str();
 }
 
-int falx_kernel_is_compatible(const falx_kernel_id *Kernel, falx_device *Where) {
-  return Kernel->isCompatible(unwrap(Where));
+int falx_kernel_is_compatible(const falx_kernel_id *Kernel, falx_device *Dev) {
+  return Kernel->isCompatible(unwrap(Dev));
 }
 
 static const DiskCache &userCache() {

@@ -1,21 +1,16 @@
 #include "runtime/graphs/Batch.h"
 
-#include "runtime/scheduler/Submit.h"
-
 #include <algorithm>
 #include <set>
 
 namespace falx {
 
-class Batch::Replay final : public CustomWork, public Recycled<Replay> {
+class Batch::Replay final : public CustomWork, public ThreadCached<Replay> {
 public:
   explicit Replay(Batch &Subject) : CustomWork(CommandKind::Graph), Subject(Subject) {}
 
-  void bind(std::span<const Use> Uses) override {
-    for (const Use &Each : Uses)
-      Bound.push_back(Each.Data);
-  }
-  Status addTo(Stream &Lane) override { return Subject.addTo(Lane, Bound); }
+  void bind(std::byte *Data) override { Bound.push_back(Data); }
+  Status addTo(Stream &To) override { return Subject.addTo(To, Bound); }
 
 private:
   Batch &Subject;
@@ -27,21 +22,21 @@ static bool usesScratch(const Work &Job) {
   return Kernel && Kernel->ScratchOffset;
 }
 
-/// Such kernels take turns with memory that belongs to their stream.
+/// Whether the job uses memory that belongs to its stream. No two such jobs may overlap.
 static bool usesStreamMemory(const Work &Job) {
   const auto *Kernel = std::get_if<KernelWork>(&Job);
   return usesScratch(Job) || (Kernel && (Kernel->Kernel->Facts.Flags & format::IndirectArgument));
 }
 
-Batch::Batch(Queue &Planner, const Nodes &All, std::size_t First, std::size_t End)
-    : Planner(&Planner), Own(All.begin() + First, All.begin() + End) {
+Batch::Batch(const GraphTarget &Target, const Nodes &All, std::size_t First, std::size_t End)
+    : Target(Target), Own(All.begin() + First, All.begin() + End) {
   using Need = std::tuple<Storage *, std::array<std::size_t, 4>, bool, bool>;
   std::map<Need, std::size_t> Known;
   for (Node &Each : Own) {
     std::erase_if(Each.After, [&](std::size_t Earlier) { return Earlier < First; });
     for (std::size_t &Earlier : Each.After)
       Earlier -= First;
-    for (const falx_requirement &Wanted : Each.What->requirements()) {
+    for (const falx_requirement &Wanted : Each.Recorded->requirements()) {
       const Use Of = unwrap(Wanted.access).useOn(nullptr);
       const Need Key{Of.Memory,
                      {Of.Scope.Begin, Of.Scope.End, Of.Range.Begin, Of.Range.End},
@@ -55,11 +50,19 @@ Batch::Batch(Queue &Planner, const Nodes &All, std::size_t First, std::size_t En
   }
 }
 
+/// What to count for the memory of a native graph, which the driver does not report.
+static constexpr std::size_t NativeGraphBytes = 16 << 20;
+
 void Batch::dropPlan() {
-  if (Device &Where = Planner->device(); Native != GraphId{} && !Where.hasLostDriver())
-    Where.backend().graphCapture()->destroyGraph(Native);
+  // A graph and a stream both hold memory, and a driver waits for the whole device to free that.
+  if (Native != GraphId{} || Capturer)
+    Target.Dev.memory().deferredFrees().add(
+        Owned::calling([&Dev = Target.Dev, Graph = Native, Captured = std::move(Capturer)] {
+          if (Graph != GraphId{} && !Dev.hasLostDriver())
+            Dev.backend().graphCapture()->destroyGraph(Graph);
+        }),
+        NativeGraphBytes);
   Native = {};
-  Capturer = nullptr;
   Jobs.clear();
   PlannedFor.reset();
 }
@@ -67,15 +70,15 @@ void Batch::dropPlan() {
 Status Batch::plan(const Addresses &Wanted) {
   dropPlan();
   for (const Node &Each : Own) {
-    Result<Work> Job = Each.What->plan(
-        *Planner, [&](const falx_access *Accessor) { return Wanted[RequirementOf.at(Accessor)]; });
+    Result<Work> Job = Each.Recorded->plan(
+        Target, [&](const falx_access *Accessor) { return Wanted[RequirementOf.at(Accessor)]; });
     if (Job.failed())
       return Job.status();
     Jobs.push_back(std::move(*Job));
   }
   // One launch costs less than a graph of one.
   if (std::ranges::count(Jobs, false, isEmpty) > 1 &&
-      Own.front().What->route() == RecordedCommand::Route::Captured)
+      Own.front().Recorded->route() == RecordedCommand::Route::Captured)
     if (const Status Built = capture(); Built.failed())
       return {Built.code(), "cannot build a native graph: " + Built.message()};
   PlannedFor = Wanted;
@@ -84,26 +87,26 @@ Status Batch::plan(const Addresses &Wanted) {
 
 /// On a stream of its own, since another thread's query of a capturing stream spoils the capture.
 Status Batch::capture() {
-  Device &Where = Planner->device();
-  Backend &Driver = Where.backend();
-  const Result<StreamId> Id = Driver.createStream(Where.id(), Priority::Normal);
-  if (Id.failed())
-    return Id.status();
-  auto Lane = std::make_unique<Stream>(Where, *Id, Priority::Normal);
-  if (Status Begun = Driver.graphCapture()->beginCapture(*Id); Begun.failed())
+  GraphCapture &Capture = *Target.Dev.backend().graphCapture();
+  Result<std::unique_ptr<Stream>> Made =
+      Target.Door.scheduler().streams(Target.Dev).create(Priority::Normal);
+  if (Made.failed())
+    return Made.status();
+  Stream &Capturing = **Made;
+  if (Status Begun = Capture.beginCapture(Capturing.id()); Begun.failed())
     return Begun;
-  Status Added = isChain() ? addJobs(*Lane) : addBranches(*Lane);
-  const Result<GraphId> Made = Driver.graphCapture()->endCapture(*Id);
-  if (!Made.failed())
-    Native = *Made;
+  Status Added = isChain() ? addJobs(Capturing) : addBranches(Capturing);
+  const Result<GraphId> Graph = Capture.endCapture(Capturing.id());
+  if (!Graph.failed())
+    Native = *Graph;
   if (std::ranges::any_of(Jobs, usesScratch))
-    Capturer = std::move(Lane);
-  return Added.failed() ? Added : Made.status();
+    Capturer = std::move(*Made);
+  return Added.failed() ? Added : Graph.status();
 }
 
-Status Batch::addJobs(Stream &Lane) {
+Status Batch::addJobs(Stream &To) {
   for (Work &Job : Jobs)
-    if (Status Added = Lane.add(Job); Added.failed())
+    if (Status Added = To.add(Job); Added.failed())
       return Added;
   return Status::ok();
 }
@@ -116,8 +119,8 @@ bool Batch::isChain() const {
 }
 
 /// Tells the capture what each job follows, so that the driver can overlap the others.
-Status Batch::addBranches(Stream &Lane) {
-  GraphCapture &Capture = *Planner->device().backend().graphCapture();
+Status Batch::addBranches(Stream &To) {
+  GraphCapture &Capture = *Target.Dev.backend().graphCapture();
   // For each node so far, the driver's nodes with which it ends.
   std::vector<CapturedNodes> Ends;
   const auto EndsOf = [&](const Edges &Earlier) {
@@ -134,10 +137,10 @@ Status Batch::addBranches(Stream &Lane) {
         After.push_back(*Previous);
     Result<CapturedNodes> Tail = EndsOf(After);
     if (!isEmpty(Job)) {
-      Status Added = Capture.setCaptureTail(Lane.id(), *Tail);
+      Status Added = Capture.setCaptureTail(To.id(), *Tail);
       if (!Added.failed())
-        Added = Lane.add(Job);
-      Tail = Added.failed() ? Added : Capture.captureTail(Lane.id());
+        Added = To.add(Job);
+      Tail = Added.failed() ? Added : Capture.captureTail(To.id());
     }
     if (Tail.failed())
       return Tail.status();
@@ -146,20 +149,21 @@ Status Batch::addBranches(Stream &Lane) {
   return Status::ok();
 }
 
-Status Batch::addTo(Stream &Lane, const Addresses &Wanted) {
+Status Batch::addTo(Stream &To, const Addresses &Wanted) {
   if (PlannedFor != Wanted)
     if (Status Planned = plan(Wanted); Planned.failed())
       return Planned;
-  return Native == GraphId{} ? addJobs(Lane) : Lane.replay(Native);
+  return Native == GraphId{} ? addJobs(To) : To.replay(Native);
 }
 
-Status Batch::submitTo(Queue &Source, std::span<falx_event *const> After, falx_event **Handle) {
+Status Batch::submitTo(const Submitter &Door, Queue &Q, std::span<falx_event *const> After,
+                       falx_event **Handle) {
   falx_command Given{};
   Given.dependencies = After.data();
   Given.dependency_count = After.size();
   Given.requirements = Requirements.data();
   Given.requirement_count = Requirements.size();
-  return submit(Source, Given, Handle, makeRef<Replay>(*this));
+  return Door.submit(Q, Given, Handle, makeRef<Replay>(*this).get());
 }
 
 } // namespace falx

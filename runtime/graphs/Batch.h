@@ -5,18 +5,21 @@
 
 namespace falx {
 
-/// Its first node's route, which is not Submitted, is that of all that do more than order. Its
-/// replays must follow one another, and all be complete before it is destroyed.
+/// A run of nodes that all go straight to a stream, or all into one native graph. Nodes that only
+/// order others fit either way, and are never the first.
+///
+/// The caller makes each replay follow the one before, and keeps the batch until all are complete.
 class Batch {
 public:
   /// Takes the nodes from `First` to before `End`. Earlier ones are complete when it starts.
-  Batch(Queue &Planner, const Nodes &All, std::size_t First, std::size_t End);
+  Batch(const GraphTarget &Target, const Nodes &All, std::size_t First, std::size_t End);
   Batch(const Batch &) = delete;
   ~Batch() { dropPlan(); }
 
   /// Builds the native graph now, unless that needs the addresses of buffers.
   Status prepare() { return Requirements.empty() ? plan({}) : Status::ok(); }
-  Status submitTo(Queue &Source, std::span<falx_event *const> After, falx_event **Handle);
+  Status submitTo(const Submitter &Door, Queue &Q, std::span<falx_event *const> After,
+                  falx_event **Handle);
 
 private:
   class Replay;
@@ -25,24 +28,26 @@ private:
 
   Status plan(const Addresses &Wanted);
   Status capture();
-  Status addJobs(Stream &Lane);
-  Status addBranches(Stream &Lane);
+  Status addJobs(Stream &To);
+  Status addBranches(Stream &To);
   bool isChain() const;
-  Status addTo(Stream &Lane, const Addresses &Wanted);
+  Status addTo(Stream &To, const Addresses &Wanted);
   void dropPlan();
 
-  const Ref<Queue> Planner;
+  const GraphTarget Target;
   Nodes Own;
-  /// One for all the accessors that need the same of a buffer, and the index of each accessor's.
+  /// Accessors that need the same of the same buffer share one requirement.
   std::vector<falx_requirement> Requirements;
+  /// For each accessor, the index of its requirement.
   std::map<const falx_access *, std::size_t> RequirementOf;
 
-  /// A buffer never moves on a GPU, so a native graph is built once.
+  /// The addresses that `Jobs` hold. A buffer never moves on a GPU, so a native graph is built
+  /// once.
   std::optional<Addresses> PlannedFor;
   /// One for each node.
   std::vector<Work> Jobs;
   GraphId Native{};
-  /// Kept if the native graph uses its scratch memory.
+  /// The stream of the capture. The native graph may use its scratch memory.
   std::unique_ptr<Stream> Capturer;
 };
 

@@ -1,22 +1,12 @@
 #include "runtime/graphs/Executable.h"
 
-#include "runtime/scheduler/Submit.h"
-
 namespace falx {
-
-Status checkSamePlace(const Queue &Planner, const Queue &Other, const char *Action) {
-  if (&Planner.context() == &Other.context() && &Planner.device() == &Other.device())
-    return Status::ok();
-  return {FALX_ERRC_INVALID, std::string(Action) + ": the graph was made for another " +
-                                 (&Planner.device() == &Other.device() ? "context" : "device") +
-                                 ". Make a graph for each device and context."};
-}
 
 Status Executable::assign(Nodes All) {
   auto Made = std::make_unique<Plan>();
   for (std::size_t End = 0; End < All.size();) {
     const std::size_t First = End++;
-    RecordedCommand &Leader = *All[First].What;
+    RecordedCommand &Leader = *All[First].Recorded;
     if (Leader.onlyOrders())
       continue;
     if (Leader.route() == RecordedCommand::Route::Submitted) {
@@ -24,9 +14,9 @@ Status Executable::assign(Nodes All) {
       continue;
     }
     while (End < All.size() &&
-           (All[End].What->onlyOrders() || All[End].What->route() == Leader.route()))
+           (All[End].Recorded->onlyOrders() || All[End].Recorded->route() == Leader.route()))
       ++End;
-    Batch &Run = Made->Batches.emplace_back(*Planner, All, First, End);
+    Batch &Run = Made->Batches.emplace_back(Target, All, First, End);
     if (Status Prepared = Run.prepare(); Prepared.failed())
       return Prepared;
     Made->Pieces.emplace_back(&Run);
@@ -46,7 +36,7 @@ void Executable::retire(std::unique_ptr<Plan> Old, Ref<Command> LastUser) {
     return;
   Retirement::Users After;
   After.push_back(std::move(LastUser));
-  Planner->scheduler().retirement().add(
+  Target.Door.scheduler().retirement().add(
       std::move(After),
       Owned({Old.release(), [](void *Unused) { delete static_cast<Plan *>(Unused); }}));
 }
@@ -56,61 +46,80 @@ Nodes Executable::nodes() {
   return Current->All;
 }
 
-Status Executable::replay(Queue &Source, const falx_command &Given, falx_event **Handle) {
-  if (Status Matched = checkSamePlace(*Planner, Source, "cannot replay a graph on this queue");
-      Matched.failed())
-    return Matched;
-  SmallVector<falx_event *, 8> After;
-  for (falx_event *Each : std::span(Given.dependencies, Given.dependency_count))
-    After.push_back(Each);
+namespace {
 
-  // Only the last piece's event stays held, since a held event costs a marker.
-  Ref<falx_event> Newest;
-  Ref<Command> Earlier, First;
-  const std::lock_guard Lock(Mutex);
-  Earlier = Last;
-  if (Earlier && !Earlier->isKnownComplete())
-    After.push_back(&Earlier->Handle);
-  const auto Add = [&](const auto &Submit) {
+/// Submits commands so that each follows the one before.
+class Chain {
+public:
+  /// The first command follows the dependencies of `Given`, and `Earlier` unless that is null.
+  Chain(const falx_command &Given, Command *Earlier) {
+    for (falx_event *Each : std::span(Given.dependencies, Given.dependency_count))
+      After.push_back(Each);
+    if (Earlier && !Earlier->isKnownComplete())
+      After.push_back(&Earlier->event());
+  }
+
+  /// `Submit` is given the events to follow, and where to put its own.
+  template <typename Function> Status add(const Function &Submit) {
+    // Only the last event stays held, since a held event costs a marker. `Last` keeps the object.
+    LastEvent = nullptr;
     falx_event *Made = nullptr;
-    Newest = nullptr;
-    Status Outcome = Submit(std::span<falx_event *const>(After.begin(), After.size()), &Made);
-    if (Outcome.failed())
+    if (Status Outcome = Submit({After.begin(), After.size()}, &Made); Outcome.failed())
       return Outcome;
-    Newest = Ref<falx_event>::adopt(Made);
+    LastEvent = Ref<falx_event>::adopt(Made);
     Last = &unwrap(Made);
-    First = First ? First : Last;
+    if (!First)
+      First = Last;
     After.clear();
     After.push_back(Made);
-    return Outcome;
-  };
+    return Status::ok();
+  }
 
-  Status Outcome;
+  Ref<Command> First, Last;
+  Ref<falx_event> LastEvent;
+
+private:
+  SmallVector<falx_event *, 8> After;
+};
+
+} // namespace
+
+Status Executable::replay(Queue &Q, const falx_command &Given, falx_event **Handle) {
+  using Events = std::span<falx_event *const>;
+  Status Outcome = Target.check(Q.context(), Q.device(), "cannot replay a graph on this queue");
+  if (Outcome.failed())
+    return Outcome;
+  // These two are dropped after the lock.
+  Ref<Command> Earlier;
+  std::optional<Chain> Replay;
+  const std::lock_guard Lock(Mutex);
+  Earlier = Last;
+  Replay.emplace(Given, Earlier.get());
+
   // The command group's own accessors order the replay, and a graph of nothing still has an event.
   if (Given.requirement_count != 0 || Current->Pieces.empty())
-    Outcome = Add([&](std::span<falx_event *const> Events, falx_event **Made) {
-      return submit(Source,
-                    {0,
-                     FALX_COMMAND_NONE,
-                     Events.data(),
-                     Events.size(),
-                     Given.requirements,
-                     Given.requirement_count,
-                     {},
-                     nullptr},
-                    Made);
+    Outcome = Replay->add([&](Events After, falx_event **Made) {
+      falx_command Opening{};
+      Opening.dependencies = After.data();
+      Opening.dependency_count = After.size();
+      Opening.requirements = Given.requirements;
+      Opening.requirement_count = Given.requirement_count;
+      return Target.Door.submit(Q, Opening, Made);
     });
   for (auto Piece = Current->Pieces.begin(); Piece != Current->Pieces.end() && !Outcome.failed();
        ++Piece)
-    Outcome = Add([&](std::span<falx_event *const> Events, falx_event **Made) {
-      return std::visit([&](auto *Each) { return Each->submitTo(Source, Events, Made); }, *Piece);
+    Outcome = Replay->add([&](Events After, falx_event **Made) {
+      return std::visit([&](auto *Each) { return Each->submitTo(Target.Door, Q, After, Made); },
+                        *Piece);
     });
+  if (Replay->Last)
+    Last = Replay->Last;
   if (Outcome.failed())
     return Outcome;
-  if (Last->Times && First != Last.get())
-    Last->Times->First = std::move(First);
+  if (Q.isProfiling() && Replay->First != Last.get())
+    Last->times()->ReplayStart = std::move(Replay->First);
   if (Handle)
-    *Handle = Newest.take();
+    *Handle = Replay->LastEvent.take();
   return Outcome;
 }
 

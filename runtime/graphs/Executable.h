@@ -11,20 +11,20 @@ struct falx_executable : falx::Counted {};
 
 namespace falx {
 
-/// It cuts the nodes into pieces, which run one after another.
+/// It cuts the nodes into pieces, each a batch or a single command, which run one after another.
 class Executable final : public falx_executable {
 public:
-  Executable(Queue &Planner, bool IsUpdatable) : IsUpdatable(IsUpdatable), Planner(&Planner) {}
+  Executable(const GraphTarget &Target, bool IsUpdatable)
+      : IsUpdatable(IsUpdatable), Target(Target) {}
 
   /// Replays from now on run these. After a failure they run what they did before.
   Status assign(Nodes All);
   Nodes nodes();
   /// Submits one replay, behind the dependencies of `Given` and behind the last replay.
-  Status replay(Queue &Source, const falx_command &Given, falx_event **Handle);
+  Status replay(Queue &Q, const falx_command &Given, falx_event **Handle);
 
   const bool IsUpdatable;
-  /// As for RecordedCommand::check.
-  const Ref<Queue> Planner;
+  const GraphTarget Target;
 
 private:
   struct Plan {
@@ -44,8 +44,5 @@ private:
 };
 
 inline Executable &unwrap(falx_executable *Handle) { return *static_cast<Executable *>(Handle); }
-
-/// Fails unless the two have the same context and device. `Action` starts the message.
-Status checkSamePlace(const Queue &Planner, const Queue &Other, const char *Action);
 
 } // namespace falx

@@ -1,9 +1,8 @@
 // A command that is kept, to run any number of times.
 #pragma once
 
-#include "runtime/memory/Buffer.h"
+#include "runtime/graphs/GraphTarget.h"
 #include "runtime/programs/Constants.h"
-#include "runtime/scheduler/Queue.h"
 
 #include <falx/native.h>
 
@@ -16,7 +15,7 @@ class RecordedCommand final : public Counted {
 public:
   /// How a replay carries the command out.
   enum class Route {
-    /// Within a native graph.
+    /// Inside a native graph.
     Captured,
     /// Straight onto the stream, along with its neighbours.
     Streamed,
@@ -27,23 +26,23 @@ public:
   /// Leaves out the dependencies. Of a graph's replay it keeps only the requirements.
   explicit RecordedCommand(const falx_command &Given);
 
-  /// Refuses what a submission would, loads the kernel and chooses the route. `Planner` is a queue
-  /// of the graph's context and device, and is never given a command.
-  Status check(Queue &Planner);
+  /// Refuses what a submission would, loads the kernel and chooses the route.
+  Status check(const GraphTarget &Target);
 
   Route route() const { return Way; }
   bool onlyOrders() const { return isOrdering(Kind) && Requirements.empty(); }
   std::span<const falx_requirement> requirements() const { return Requirements; }
 
   /// The work of a command that is not Submitted, with its accessors' memory at these addresses.
-  Result<Work> plan(Queue &Planner,
+  Result<Work> plan(const GraphTarget &Target,
                     const std::function<std::byte *(const falx_access *)> &AddressOf) const;
   /// The caller keeps this object until the command is complete.
-  Status submitTo(Queue &Source, std::span<falx_event *const> After, falx_event **Handle) const;
+  Status submitTo(const Submitter &Door, Queue &Q, std::span<falx_event *const> After,
+                  falx_event **Handle) const;
 
 private:
   union Details {
-    falx_kernel_command Kernel;
+    falx_launch_command Launch;
     falx_memory_command Memory;
     falx_task_command Task;
     falx_native_command Native;
@@ -62,12 +61,12 @@ private:
   static bool isOrdering(falx_command_kind Kind) {
     return Kind == FALX_COMMAND_NONE || Kind == FALX_COMMAND_BARRIER;
   }
-  void keepKernel(const falx_kernel_command &Given);
+  void keepKernel(const falx_launch_command &Given);
 
   const falx_command_kind Kind;
   const Owned State;
   const std::vector<falx_requirement> Requirements;
-  Details What{};
+  Details Kept{};
   Route Way = Route::Submitted;
 
   /// The accessors and the bundle.

@@ -3,6 +3,8 @@
 
 #include "runtime/graphs/Executable.h"
 
+#include <algorithm>
+
 struct falx_graph : falx::Counted {};
 
 namespace falx {
@@ -10,30 +12,34 @@ namespace falx {
 /// One lock guards all recordings, since a command may bring in any queue through an event.
 class Recording final : public falx_graph {
 public:
-  Recording(Context &Within, Device &Where, bool AllowsBuffers);
+  Recording(const GraphTarget &Target, bool AllowsBuffers);
 
   /// The graph that the queue records to, or null.
-  static Ref<Recording> of(Queue &Source);
+  static Ref<Recording> of(Queue &Q);
+  /// Whether recipientOf can give anything but null. It takes no lock.
+  static bool mayTake(const Queue &Q, const falx_command &Given) {
+    return Q.isRecording() ||
+           std::any_of(Given.dependencies, Given.dependencies + Given.dependency_count, isRecorded);
+  }
   /// The graph that takes the command, or null if it is to run. A queue starts to record when one
   /// of its commands depends on a recorded event.
-  static Result<Ref<Recording>> recipientOf(Queue &Source, const falx_command &Given);
+  static Result<Ref<Recording>> recipientOf(Queue &Q, const falx_command &Given);
 
-  Status begin(Queue &Source);
+  Status begin(Queue &Q);
   /// Null is every queue.
-  Status end(Queue *Source);
+  Status end(Queue *Q);
   /// As falx_queue_submit.
-  Status add(Queue &Source, const falx_command &Given, falx_event **Handle);
+  Status add(Queue &Q, const falx_command &Given, falx_event **Handle);
   Nodes nodes();
 
-  /// As for RecordedCommand::check.
-  const Ref<Queue> Planner;
+  const GraphTarget Target;
 
 private:
   ~Recording() override;
   /// These need the lock.
-  Status enlist(Queue &Source);
+  Status enlist(Queue &Q);
   static Ref<Recording> activeOne(const std::function<bool(const Recording &)> &Matches);
-  bool hasQueue(const Queue &Source) const;
+  bool hasQueue(const Queue &Q) const;
 
   const bool AllowsBuffers;
   /// Its events know it by this, and so need not keep it alive.

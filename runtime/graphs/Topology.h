@@ -11,39 +11,47 @@ namespace falx {
 using Edges = std::vector<std::size_t>;
 
 struct Node {
-  Ref<RecordedCommand> What;
+  Ref<RecordedCommand> Recorded;
   /// All are earlier nodes, so the order of recording agrees with every edge.
   Edges After;
 };
 using Nodes = std::vector<Node>;
 
-/// Draws the edges that queues and buffers imply, as the scheduler would.
+/// Finds the edges that queues and buffers imply, by the scheduler's own rules.
+///
+/// For each node it makes a token: a command that never runs. It puts the token through a
+/// QueueOrder and through BufferOrders of its own, just as a submission does, and reads off its
+/// dependencies.
 class Topology {
 public:
-  /// Adds `What`, the record of `Given`, whose events stand for the nodes `After`. If it replays a
-  /// graph, `Inner` has that graph's nodes. Returns the node that its own event stands for.
-  std::size_t add(Queue &Source, const falx_command &Given, Edges After,
-                  const Ref<RecordedCommand> &What, const Nodes &Inner);
+  /// `Serial` names the graph in its tokens.
+  Topology(const GraphTarget &Target, std::uint64_t Serial) : Target(Target), Serial(Serial) {}
+
+  /// Adds `Recorded`, the record of `Given`. If that replays a graph, `Inner` has that graph's
+  /// nodes. Returns the token that the command's event is to stand for.
+  Ref<Command> add(Queue &Q, const falx_command &Given, const Ref<RecordedCommand> &Recorded,
+                   const Nodes &Inner);
   const Nodes &nodes() const { return All; }
 
 private:
-  struct QueueOrder {
+  struct RecordedQueue {
+    explicit RecordedQueue(Queue &Q) : Held(&Q), Order(Q.isInOrder(), /*KeepsEdges=*/true) {}
+
+    /// Keeps another queue from getting the same address.
     Ref<Queue> Held;
-    /// What every later command follows, if anything.
-    Edges Gate;
-    /// What the next barrier without events follows.
+    QueueOrder Order;
+    /// What a running queue would call unfinished: the nodes that no barrier has joined yet.
     Edges Unjoined;
   };
-  /// A buffer's sub-buffers count as the whole of it.
-  struct Users {
-    Edges Writer, Readers;
-  };
 
-  std::size_t append(const Ref<RecordedCommand> &What, Edges After);
+  Ref<Command> append(const Ref<RecordedCommand> &Recorded, Edges After,
+                      RecordedQueue *InQueue = nullptr, bool IsBarrier = false);
 
+  const GraphTarget &Target;
+  const std::uint64_t Serial;
   Nodes All;
-  std::map<const Queue *, QueueOrder> Queues;
-  std::map<const Storage *, Users> Buffers;
+  std::map<const Queue *, RecordedQueue> Queues;
+  std::map<const Storage *, BufferOrder> Buffers;
 };
 
 } // namespace falx

@@ -1,37 +1,36 @@
 #include "runtime/interop/NativeCommands.h"
 
-#include "runtime/scheduler/Submit.h"
-
 namespace falx {
 namespace {
 
-constinit thread_local unsigned NativeDepth = 0;
-
 /// The program's function, and what it may ask for.
-class Callback {
+class NativeFunction {
 public:
-  Callback(Queue &Source, const falx_command &Given)
-      : Source(&Source), Run(static_cast<const falx_native_command *>(Given.details)->run),
+  NativeFunction(Queue &Q, const falx_command &Given)
+      : Q(&Q), Run(static_cast<const falx_native_command *>(Given.details)->run),
         State(Given.owned.state) {
     for (const falx_requirement &Each : std::span(Given.requirements, Given.requirement_count))
       Required.emplace_back(&unwrap(Each.access));
   }
 
-  /// What the function throws is the user's own affair, as for any host task.
-  Status call(const Stream *Lane) const {
-    Device &Where = Source->device();
-    falx_interop View{Where, nullptr, Required};
-    if (NativeHandles *Handles = Where.backend().nativeHandles()) {
-      if (const Result<void *> Current = Handles->makeCurrent(Where.id()); Current.failed())
-        return Current.status();
-      View.Stream = Handles->nativeStream(Lane->id());
-    }
-    if (falx_error *Thrown = Run(State, &View))
-      Source->report(Ref<falx_error>::adopt(Thrown));
-    return Status::ok();
+  /// Makes the queue's device the thread's current one.
+  Status enterDevice() const {
+    Device &Dev = Q->device();
+    NativeHandles *const Handles = Dev.backend().nativeHandles();
+    return Handles ? Handles->makeCurrent(Dev.id()).status() : Status::ok();
   }
 
-  const Ref<Queue> Source;
+  /// Returns what the function throws. The thread is inside TaskAccessors::call for the accessors.
+  falx_error *call(const Stream *Given) const {
+    Device &Dev = Q->device();
+    falx_interop View{Dev,
+                      Given ? Dev.backend().nativeHandles()->nativeStream(Given->id()) : nullptr};
+    for (const Ref<Access> &Each : Required)
+      View.Required.emplace_back(Each.get(), Each->taskData());
+    return Run(State, &View);
+  }
+
+  const Ref<Queue> Q;
   std::vector<Ref<Access>> Required;
 
 private:
@@ -42,125 +41,92 @@ private:
 /// Runs as soon as the stream is ordered after its dependencies.
 class NativeWork final : public CustomWork {
 public:
-  NativeWork(Queue &Source, const falx_command &Given)
-      : CustomWork(CommandKind::Native), Function(Source, Given) {}
-
-  void bind(std::span<const Use> Uses) override {
-    for (const Use &Each : Uses)
-      Addresses.push_back(Each.Data);
+  NativeWork(Queue &Q, const falx_command &Given)
+      : CustomWork(CommandKind::Native), Function(Q, Given) {
+    for (const falx_requirement &Each : std::span(Given.requirements, Given.requirement_count))
+      IsOnHost.push_back(Each.flags & FALX_REQUIRE_ON_HOST);
   }
 
-  Status addTo(Stream &Lane) override {
-    for (std::size_t Index = 0; Index < Addresses.size(); ++Index)
-      Function.Required[Index]->TaskData.store(Addresses[Index], std::memory_order_relaxed);
-    ++NativeDepth;
-    Status Outcome = Function.call(&Lane);
-    --NativeDepth;
-    return Outcome;
+  void bind(std::byte *Data) override {
+    Accessors.add(*Function.Required[Bound], Data, IsOnHost[Bound]);
+    ++Bound;
+  }
+
+  Status addTo(Stream &Given) override {
+    if (Status Entered = Function.enterDevice(); Entered.failed())
+      return Entered;
+    Target = &Given;
+    // What the function throws is the user's own affair, as for any host task.
+    if (falx_error *Thrown = Accessors.call(run, this))
+      Function.Q->report(Ref<falx_error>::adopt(Thrown));
+    return Status::ok();
   }
 
 private:
-  const Callback Function;
-  std::vector<void *> Addresses;
-};
-
-/// A host task that ends with the work on its stream.
-struct NativeTask {
-  static falx_error *run(void *Self) { return toError(static_cast<NativeTask *>(Self)->call()); }
-
-  Status call() const {
-    Queue &Source = *Function.Source;
-    Device &Where = Source.device();
-    if (Where.hasLostDriver())
-      return Where.checkDriver();
-    if (!hasNativeStreams(Where))
-      return Function.call(nullptr);
-    StreamPool &Pool = Source.scheduler().streams(Where);
-    Stream *const Shared = Source.sharedStream();
-    const Result<Stream *> Lane =
-        Shared ? Shared : Pool.lease(Priority::Normal, /*MayBeBusy=*/false);
-    if (Lane.failed())
-      return Lane.status();
-    Status Outcome = Function.call(*Lane);
-    if (!Outcome.failed())
-      Outcome = Where.backend().synchronize((*Lane)->id());
-    if (!Shared)
-      Pool.giveBack(**Lane);
-    return Outcome;
+  static falx_error *run(void *Self) {
+    const NativeWork &Work = *static_cast<NativeWork *>(Self);
+    return Work.Function.call(Work.Target);
   }
 
-  const Callback Function;
+  const NativeFunction Function;
+  std::vector<bool> IsOnHost;
+  TaskAccessors Accessors;
+  std::size_t Bound = 0;
+  const Stream *Target = nullptr;
+};
+
+/// A host task that ends with the work that it puts on its stream.
+struct NativeTask {
+  static falx_error *run(void *Self) { return static_cast<NativeTask *>(Self)->call(); }
+
+  falx_error *call() const {
+    Queue &Q = *Function.Q;
+    Device &Dev = Q.device();
+    if (Dev.hasLostDriver())
+      return toError(Dev.checkDriver());
+    if (!Dev.backend().nativeHandles())
+      return Function.call(nullptr);
+    if (Stream *const Shared = Q.sharedStream())
+      return callOn(*Shared);
+    StreamPool &Pool = Q.scheduler().streams(Dev);
+    const Result<Stream *> Leased = Pool.lease(Priority::Normal, /*MayBeBusy=*/false);
+    if (Leased.failed())
+      return toError(Leased.status());
+    falx_error *const Error = callOn(**Leased);
+    Pool.giveBack(**Leased);
+    return Error;
+  }
+
+  falx_error *callOn(const Stream &Given) const {
+    if (const Status Entered = Function.enterDevice(); Entered.failed())
+      return toError(Entered);
+    falx_error *const Thrown = Function.call(&Given);
+    const Status Awaited = Function.Q->device().backend().synchronize(Given.id());
+    if (Thrown && Awaited.failed())
+      Function.Q->report(Awaited);
+    return Thrown ? Thrown : toError(Awaited);
+  }
+
+  const NativeFunction Function;
   const Owned State;
 };
 
-/// Takes a place on the stream, and so covers all that is there.
-class Cover final : public CustomWork {
-public:
-  Cover(Backend &Driver, MarkerId After)
-      : CustomWork(CommandKind::Native), Driver(Driver), After(After) {}
-
-  Status addTo(Stream &Lane) override {
-    return After == MarkerId{} ? Status::ok() : Driver.orderAfter(Lane.id(), After);
-  }
-
-private:
-  Backend &Driver;
-  const MarkerId After;
-};
-
-Status submitTask(Queue &Source, falx_command Given, falx_event **Handle) {
-  static constexpr falx_task_command Details{NativeTask::run};
-  Given.owned = {new NativeTask{{Source, Given}, Owned(Given.owned)},
-                 [](void *Task) { delete static_cast<NativeTask *>(Task); }};
-  Given.kind = FALX_COMMAND_HOST_TASK;
-  Given.details = &Details;
-  return submitWithInterop(Source, Given, Handle);
-}
-
-/// Whether a command of this kind might end, or start, without passing through its queue's stream.
-bool mayBypassStream(falx_command_kind Kind) {
-  return Kind == FALX_COMMAND_NONE || Kind == FALX_COMMAND_BARRIER ||
-         Kind == FALX_COMMAND_HOST_TASK || Kind == FALX_COMMAND_UPDATE_HOST;
-}
-
 } // namespace
 
-bool hasNativeStreams(const Device &Where) { return Where.backend().nativeHandles() != nullptr; }
-
-bool isInNativeCommand() { return NativeDepth != 0; }
-
-Status followMarker(Queue &Source, MarkerId Marker, falx_event **Handle) {
-  return submit(Source, falx_command{}, Handle, makeRef<Cover>(Source.device().backend(), Marker));
-}
-
-Status coverNativeWork(Queue &Source) {
-  if (!Source.sharedStream() || Source.device().hasLostDriver())
-    return Status::ok();
-  return followMarker(Source, MarkerId{}, nullptr);
-}
-
-bool hasNativeWork(Queue &Source) {
-  if (!Source.sharedStream() || Source.device().hasLostDriver())
-    return false;
-  // A failure is left for whoever waits.
-  const Result<bool> Idle = Source.device().backend().isIdle(Source.sharedStream()->id());
-  return !Idle.failed() && !*Idle;
-}
-
-Status submitWithInterop(Queue &Source, const falx_command &Given, falx_event **Handle) {
-  if (Given.kind == FALX_COMMAND_NATIVE && hasNativeStreams(Source.device())) {
-    falx_command Plain = Given;
+Status submitNative(const Submitter &Door, Queue &Q, const falx_command &Given,
+                    falx_event **Handle) {
+  assert(isNativeCommand(Given.kind));
+  falx_command Plain = Given;
+  if (Given.kind == FALX_COMMAND_NATIVE && Q.device().backend().nativeHandles()) {
     Plain.kind = FALX_COMMAND_NONE;
-    return submit(Source, Plain, Handle, makeRef<NativeWork>(Source, Given));
+    return Door.submit(Q, Plain, Handle, makeRef<NativeWork>(Q, Given).get());
   }
-  if (Given.kind == FALX_COMMAND_NATIVE || Given.kind == FALX_COMMAND_NATIVE_TASK)
-    return submitTask(Source, Given, Handle);
-  if (Source.sharedStream() && mayBypassStream(Given.kind))
-    if (Status Covered = coverNativeWork(Source); Covered.failed()) {
-      const Owned Unused(Given.owned);
-      return Covered;
-    }
-  return submit(Source, Given, Handle);
+  static constexpr falx_task_command Details{NativeTask::run};
+  Plain.kind = FALX_COMMAND_HOST_TASK;
+  Plain.details = &Details;
+  Plain.owned = {new NativeTask{{Q, Given}, Owned(Given.owned)},
+                 [](void *Task) { delete static_cast<NativeTask *>(Task); }};
+  return Door.submit(Q, Plain, Handle);
 }
 
 } // namespace falx

@@ -1,36 +1,26 @@
-// Commands that hand a stream to the program, and queues whose stream it holds.
+// Commands that hand a stream to a function of the program's.
 #pragma once
 
-#include "runtime/memory/Buffer.h"
-#include "runtime/scheduler/Queue.h"
+#include "runtime/submit/Submitter.h"
 
 #include <falx/native.h>
 
 /// Lasts for one call of the program's function.
 struct falx_interop {
-  falx::Device &Where;
-  void *Stream = nullptr;
-  std::span<const falx::Ref<falx::Access>> Required;
+  falx::Device &Dev;
+  void *NativeStream = nullptr;
+  /// The accessors that the command requires, each with the address of its memory.
+  std::vector<std::pair<const falx_access *, void *>> Required = {};
 };
 
 namespace falx {
 
-bool hasNativeStreams(const Device &Where);
+inline bool isNativeCommand(falx_command_kind Kind) {
+  return Kind == FALX_COMMAND_NATIVE || Kind == FALX_COMMAND_NATIVE_TASK;
+}
 
-/// As submit, for the native kinds too, and behind what the program has put on the queue's stream.
-Status submitWithInterop(Queue &Source, const falx_command &Given, falx_event **Handle);
-
-/// If the program holds the queue's stream, adds a command that ends with the work there.
-Status coverNativeWork(Queue &Source);
-
-/// Whether the program holds the queue's stream, and that is busy.
-bool hasNativeWork(Queue &Source);
-
-/// A command that ends once `Marker` fires and the queue's earlier work is done. The queue must
-/// have no command that is not yet on its stream.
-Status followMarker(Queue &Source, MarkerId Marker, falx_event **Handle);
-
-/// Whether this thread is inside the function of a FALX_COMMAND_NATIVE.
-bool isInNativeCommand();
+/// As Submitter::submit, for those two kinds.
+Status submitNative(const Submitter &Door, Queue &Q, const falx_command &Given,
+                    falx_event **Handle);
 
 } // namespace falx

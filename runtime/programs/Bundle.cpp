@@ -1,14 +1,11 @@
 #include "runtime/programs/Bundle.h"
 
-#include "runtime/platform/Runtime.h"
-#include "runtime/programs/Programs.h"
-
 #include <algorithm>
 
 namespace falx {
 
-Bundle::Bundle(Context &Owner, std::vector<falx_device *> Devices, Contents Parts)
-    : Owner(&Owner), Devices(std::move(Devices)), Parts(std::move(Parts)) {
+Bundle::Bundle(Loader &Code, Context &Owner, std::vector<falx_device *> Devices, Contents Parts)
+    : Code(Code), Owner(&Owner), Devices(std::move(Devices)), Parts(std::move(Parts)) {
   for (const auto &[Kernel, Values] : this->Parts.Kernels)
     Kernels.push_back(Kernel);
 }
@@ -64,31 +61,29 @@ void Bundle::setConstant(const falx_constant &Given) {
 }
 
 bool Bundle::readsConstant(std::string_view Name) const {
-  Builder &Source = Owner->runtime().programs().loader().builder();
   return std::any_of(Kernels.begin(), Kernels.end(), [&](const KernelIdentity *Kernel) {
     const std::optional<registry::Site> Definition = registry::definitionOf(*Kernel);
     if (!Definition)
       return false;
-    const Result<Sources> Ir = Source.gather(*Definition);
+    const Result<Sources> Ir = Code.builder().gather(*Definition);
     return !Ir.failed() && Ir->readsConstant(Name);
   });
 }
 
-Result<SharedKernel> Bundle::load(const KernelIdentity &Kernel, Device &Where) const {
+Result<SharedKernel> Bundle::load(const KernelIdentity &Kernel, Device &Dev) const {
   const std::optional<registry::Site> Definition = registry::definitionOf(Kernel);
   if (!Definition)
     return Status(FALX_ERRC_BUILD, "cannot prepare kernel '" + Kernel.name() +
                                        "': its library has been closed; open it again");
-  return Owner->runtime().programs().loader().load(Kernel, *Definition, Where,
-                                                   *constantsOf(Kernel));
+  return Code.load(Kernel, *Definition, Dev, *constantsOf(Kernel));
 }
 
 Status Bundle::loadAll() const {
   for (const KernelIdentity *Kernel : Kernels)
     for (falx_device *Each : Devices)
       if (Kernel->isCompatible(unwrap(Each)))
-        if (const Result<SharedKernel> Code = load(*Kernel, unwrap(Each)); Code.failed())
-          return Code.status();
+        if (const Result<SharedKernel> Loaded = load(*Kernel, unwrap(Each)); Loaded.failed())
+          return Loaded.status();
   return Status::ok();
 }
 

@@ -1,7 +1,7 @@
 // A kernel bundle: some kernels, the values of their constants, and the devices they are for.
 #pragma once
 
-#include "runtime/platform/Context.h"
+#include "runtime/devices/Context.h"
 #include "runtime/programs/loading/KernelTable.h"
 
 struct falx_bundle : falx::Counted {};
@@ -22,7 +22,7 @@ public:
   };
 
   /// `Devices` are distinct and belong to `Owner`.
-  Bundle(Context &Owner, std::vector<falx_device *> Devices, Contents Parts);
+  Bundle(Loader &Code, Context &Owner, std::vector<falx_device *> Devices, Contents Parts);
 
   Context &context() const { return *Owner; }
   std::span<falx_device *const> devices() const { return Devices; }
@@ -40,7 +40,7 @@ public:
   bool readsConstant(std::string_view Name) const;
 
   /// The code of one of the bundle's kernels, built if need be.
-  Result<SharedKernel> load(const KernelIdentity &Kernel, Device &Where) const;
+  Result<SharedKernel> load(const KernelIdentity &Kernel, Device &Dev) const;
   /// Builds every kernel for each device that can run it.
   Status loadAll() const;
 
@@ -48,6 +48,7 @@ public:
   KernelTable &launched() { return Launched; }
 
 private:
+  Loader &Code;
   const Ref<Context> Owner;
   const std::vector<falx_device *> Devices;
   std::vector<const KernelIdentity *> Kernels;

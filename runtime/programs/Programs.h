@@ -13,16 +13,17 @@ namespace falx {
 class Builder;
 class Context;
 class Device;
-class KernelTable;
 class Loader;
+class Tracer;
 
 /// The code that one runtime has loaded, which all its contexts share. Destroy it after the
 /// contexts and before the back ends, with no work in flight.
 class Programs {
 public:
   /// Builds with the installed JIT and the disk cache that the environment names.
-  Programs();
-  explicit Programs(std::unique_ptr<Builder> Source);
+  explicit Programs(Tracer *Trace);
+  /// `Trace` may be null.
+  Programs(std::unique_ptr<Builder> Builds, Tracer *Trace);
   ~Programs();
 
   /// The code for the command's record, bundle and constants. Fails if the device lacks an aspect
@@ -30,28 +31,13 @@ public:
   ///
   /// A repeated call takes no lock and allocates nothing. The first may run the JIT, so the caller
   /// holds no lock. The result outlives the bundle and the library that holds the record.
-  Result<const LoadedKernel *> kernelFor(const falx_kernel_command &Command, Device &Where,
-                                         Context &Within);
-
-  /// Forgets the context's kernels, and unloads the code that nothing else uses. The context has
-  /// no command in flight, and no thread submits to it meanwhile.
-  Status clear(Context &Within);
+  Result<const LoadedKernel *> kernelFor(const falx_kernel_command &Command, Device &Dev,
+                                         Context &Ctx);
 
   Loader &loader() { return *Code; }
 
 private:
   std::unique_ptr<Loader> Code;
-};
-
-/// The kernels that one context has launched. Context owns one, as `programs()`.
-class ContextPrograms {
-public:
-  ContextPrograms();
-  ~ContextPrograms();
-
-private:
-  friend class Programs;
-  std::unique_ptr<KernelTable> Kernels;
 };
 
 } // namespace falx

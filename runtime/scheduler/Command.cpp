@@ -3,8 +3,6 @@
 #include "runtime/scheduler/Queue.h"
 #include "runtime/scheduler/Stream.h"
 
-#include <algorithm>
-
 namespace falx {
 
 const char *kindName(CommandKind Kind) {
@@ -15,58 +13,43 @@ const char *kindName(CommandKind Kind) {
 }
 
 Ref<Event> Event::share() {
+  // All references to the event together hold one to the command.
   if (retainFirst())
     Subject.retain();
   return Ref<Event>::adopt(this);
 }
 
-Ref<Event> Event::open() {
-  Subject.DependencyHolds.store(2, std::memory_order_relaxed);
-  HoldsDependencies.store(true, std::memory_order_relaxed);
-  retainUnpublished();
-  Subject.retainUnpublished();
-  return Ref<Event>::adopt(this);
-}
-
 void Event::destroy() {
-  if (HoldsDependencies.exchange(false, std::memory_order_relaxed))
-    Subject.releaseDependencies();
+  if (Subject.DependencyHolds.fetch_and(~Command::EventHold, std::memory_order_acq_rel) ==
+      Command::EventHold)
+    Subject.Dependencies.clear();
   Subject.release();
 }
 
-Command::Command(CommandKind Kind, Queue &Source)
-    : Kind(Kind), Source(&Source), Where(&Source.device()),
-      ContextSerial(Source.context().serial()) {}
+Command::Command(CommandKind Kind, Queue &Q)
+    : Kind(Kind), Q(&Q), Dev(&Q.device()), ContextSerial(Q.context().serial()) {}
 
-Command::Command(CommandKind Kind, Device *Where, std::uint64_t ContextSerial)
-    : Kind(Kind), Where(Where), ContextSerial(ContextSerial) {}
+Command::Command(CommandKind Kind, Device *Dev, std::uint64_t ContextSerial)
+    : Kind(Kind), Dev(Dev), ContextSerial(ContextSerial) {}
 
 Command::~Command() {
-  if (Place.Marker != MarkerId{})
-    Place.Lane->release(Place.Marker);
-  // The end marker is the placement's.
-  if (Times && Times->StartMarker != MarkerId{})
-    Place.Lane->release(Times->StartMarker);
+  assert(Parks.Parked.empty() && !Parks.Blocker && "a parked command holds its blocker");
+  // The profile's end marker is this same one.
+  if (Marker.Id != MarkerId{})
+    Run.OnStream->release(Marker.Id);
+  if (Run.Times && Run.Times->StartMarker != MarkerId{})
+    Run.OnStream->release(Run.Times->StartMarker);
 }
 
 bool Command::isKnownComplete() const {
   const CommandState Now = state();
-  return Now == CommandState::Enqueued ? Place.Lane->hasPassed(Place.Position)
+  return Now == CommandState::Enqueued ? Run.OnStream->hasPassed(Run.Position)
                                        : Now > CommandState::Enqueued;
 }
 
-void Command::addDependency(Ref<Command> On, Reason Why) {
-  // A repeated edge is only waste, so the search for one stays short.
-  constexpr std::size_t Recent = 16;
-  const std::size_t Count = Dependencies.size();
-  for (std::size_t Index = Count - std::min(Count, Recent); Index < Count; ++Index) {
-    if (Dependency &Known = Dependencies[Index]; Known.On == On.get()) {
-      Known.Why = std::max(Known.Why, Why);
-      return;
-    }
-  }
-  MayWaitOnUser |= On->waitsOnUser();
-  Dependencies.push_back({std::move(On), Why});
+bool Command::tryClaim() {
+  CommandState Expected = CommandState::Ready;
+  return state() == Expected && State.compare_exchange_strong(Expected, CommandState::Claimed);
 }
 
 bool Command::tryHoldDependencies() {
@@ -77,7 +60,9 @@ bool Command::tryHoldDependencies() {
 }
 
 void Command::releaseDependencies() {
-  if (DependencyHolds.fetch_sub(1, std::memory_order_acq_rel) == 1)
+  const std::uint32_t Before = DependencyHolds.fetch_sub(1, std::memory_order_acq_rel);
+  assert((Before & ~EventHold) != 0 && "released more often than held");
+  if (Before == 1)
     Dependencies.clear();
 }
 

@@ -1,12 +1,21 @@
 // A node of the command graph, and the event that stands for it.
+//
+// Several threads share a command, and each of its parts is safe for a different reason. The
+// methods say which:
+//   - Its identity and its dependencies never change once another thread can see it. Only a
+//     DraftCommand sets them.
+//   - `execution()` belongs to the one thread that is carrying the command out. What that thread
+//     leaves there may be read by all once the command is settled.
+//   - `parking()` asks for the scheduler's lock, and `marker()` for the lock of its stream.
+//   - The rest is atomic.
 #pragma once
 
 #include "runtime/scheduler/Work.h"
 #include "runtime/support/CallChain.h"
 #include "runtime/support/Owned.h"
-#include "runtime/support/Recycled.h"
+#include "runtime/support/ThreadCached.h"
 
-#include <list>
+#include <cassert>
 
 struct falx_event : falx::Counted {
   falx_event() : Counted(0) {}
@@ -17,16 +26,18 @@ namespace falx {
 class Command;
 class Device;
 class Queue;
-class Stream;
+class SchedulerLock;
+class StreamLock;
 
 enum class CommandKind : std::uint8_t {
+  /// Only orders other commands.
   Empty,
   Kernel,
   Copy,
   Fill,
   Hint,
   HostTask,
-  /// Held from a host accessor's construction to its destruction.
+  /// Lasts from a host accessor's construction to its destruction.
   HostAccess,
   /// Brings part of a buffer up to date in one place.
   Transfer,
@@ -35,8 +46,7 @@ enum class CommandKind : std::uint8_t {
   /// These two have CustomWork.
   Native,
   Graph,
-  /// Never runs: the event of a command that a graph recorded. Its ContextSerial is the graph's,
-  /// and its position is its node's index there.
+  /// Never runs. It stands for a node of a graph that is being recorded.
   Recorded
 };
 
@@ -53,6 +63,7 @@ enum class Runner : std::uint8_t {
   User
 };
 
+/// The last three are the settled states. They are final, and dependents can go ahead.
 enum class CommandState : std::uint8_t {
   /// No thread has taken it up yet.
   Ready,
@@ -60,9 +71,9 @@ enum class CommandState : std::uint8_t {
   Claimed,
   /// It is parked on a dependency, with a pool thread, or held by a host accessor.
   Blocked,
-  /// On a stream. From here on the command is settled: its state does not change again, and
-  /// dependents can go ahead.
+  /// It is on a stream.
   Enqueued,
+  /// It was carried out on the host, or had nothing to do.
   Finished,
   /// Its dependencies are complete, and its work was not done.
   Failed
@@ -83,43 +94,65 @@ struct Dependency {
   Reason Why = Reason::Result;
 };
 
-/// The times of a command on a profiling queue, or in a trace. Its markers, if it has them, stand
-/// in for the last two.
+/// The times of a command on a profiling queue, or in a trace.
 struct Profile {
-  std::uint64_t Submit = 0, Start = 0, End = 0;
+  std::uint64_t Submit = 0;
+  /// A command that runs on the host has these two, and one on a stream has the two markers.
+  std::uint64_t Start = 0, End = 0;
   MarkerId StartMarker{}, EndMarker{};
-  /// If the command ends a graph's replay, the one that started it.
-  Ref<Command> First;
+  /// If the command is the last of a graph's replay, the first one.
+  Ref<Command> ReplayStart;
 };
 
-/// Where a command is in a stream.
-struct Placement {
-  Stream *Lane = nullptr;
-  /// A stream numbers its commands from 1.
+/// What is needed to carry a command out, and what comes of it.
+struct Execution {
+  Work Job;
+  /// The falx_command's `owned`, which must outlive the work.
+  Owned UserState;
+  /// The first failure on the way to this command, shared by all that inherit it.
+  Status Failure;
+  /// How many of the dependencies, from the first, are known to be settled.
+  std::uint32_t SettledDependencies = 0;
+  /// The command's span in the trace. Until the command starts, the span of its submission.
+  std::uint32_t Span = 0;
+  std::unique_ptr<Profile> Times;
+  /// The stream that took the work, if one did. A stream numbers its commands from 1.
+  Stream *OnStream = nullptr;
   std::uint64_t Position = 0;
-  /// Recorded when needed, so perhaps after later commands. The stream's lock guards these two.
-  MarkerId Marker{};
-  std::uint64_t MarkerPosition = 0;
 };
 
-/// The scheduler's lock guards all of this.
-struct Waiting {
+/// A marker that fires no earlier than a command ends. It is recorded only when something needs it,
+/// so it may lie behind later commands of the stream.
+struct CommandMarker {
+  MarkerId Id{};
+  /// That of the last command before the marker.
+  std::uint64_t Position = 0;
+};
+
+/// Who waits for whom, among commands that are not settled.
+struct Parking {
   /// The dependency on which the command is parked.
   Command *Blocker = nullptr;
   /// The commands that are parked on this one.
   std::vector<Ref<Command>> Parked;
-  /// Orders the commands that stayed unsettled when first enqueued. Zero for the others.
-  std::uint64_t Ticket = 0;
-  std::list<Command *>::iterator InQueue;
 };
 
 /// Who holds a host accessor, for the message that a thread gets when it waits on its own.
-struct Holder {
+struct AccessorHolder {
   pthread_t Thread{};
   CallChain MadeBy;
   std::size_t Bytes = 0;
   bool Writes = false;
 };
+
+/// What a CommandKind::Recorded stands for.
+struct RecordedNode {
+  std::uint64_t GraphSerial = 0;
+  std::size_t Index = 0;
+};
+
+/// Numbers, from 1, the commands that could not be settled within their submission.
+using Ticket = std::uint64_t;
 
 /// The user's references to a command. They are counted apart from the graph's, because only a
 /// command that the user can still ask about needs a marker of its own.
@@ -131,79 +164,119 @@ public:
   bool isHeld() const { return isReferenced(); }
   /// A new reference, which keeps the command alive.
   Ref<Event> share();
-  /// The first one, taken before the command is published. It also keeps the dependencies.
-  Ref<Event> open();
 
 private:
+  friend class DraftCommand;
   void destroy() override;
 
   Command &Subject;
-  std::atomic<bool> HoldsDependencies{false};
 };
 
-/// A command is published once another thread can reach it, through a queue, a buffer or its event.
-class Command final : public Counted, public Recycled<Command> {
+class Command final : public Counted, public ThreadCached<Command> {
 public:
-  /// A command of the user's.
-  Command(CommandKind Kind, Queue &Source);
-  /// One that no queue waits for. Context 0 is none.
-  Command(CommandKind Kind, Device *Where, std::uint64_t ContextSerial);
+  // What never changes.
+
+  CommandKind kind() const { return Kind; }
+  Runner runner() const { return RunsOn; }
+  /// Null for the commands that no queue waits for, such as transfers and host accessors.
+  Queue *queue() const { return Q.get(); }
+  /// Null if only the host is involved.
+  Device *device() const { return Dev; }
+  /// Context::serial, or 0 for none.
+  std::uint64_t contextSerial() const { return ContextSerial; }
+  bool writesBuffer() const { return WritesBuffer; }
+  /// Null unless this is a host accessor's command.
+  const AccessorHolder *holder() const { return Origin ? std::get_if<0>(&*Origin) : nullptr; }
+  const RecordedNode &recordedNode() const { return std::get<RecordedNode>(*Origin); }
+  Event &event() { return UserHandle; }
+  const Event &event() const { return UserHandle; }
+
+  /// The list is dropped once the command is settled and its event released, which is what frees
+  /// finished commands. Any thread but the one that carries it out must hold the list to read it.
+  const SmallVector<Dependency, 3> &dependencies() const { return Dependencies; }
+  bool tryHoldDependencies();
+  void releaseDependencies();
+
+  // Its progress.
 
   CommandState state() const { return State.load(); }
   bool isSettled() const { return state() >= CommandState::Enqueued; }
   /// Asks no driver, so it may miss work that has only just ended.
   bool isKnownComplete() const;
+  /// Whether it is complete and did not fail, so that an edge to it would change nothing.
+  bool hasSucceeded() const { return state() != CommandState::Failed && isKnownComplete(); }
   /// Whether user code may still keep the command from running.
   bool waitsOnUser() const { return MayWaitOnUser && !isSettled(); }
-  /// Whether it is complete, and leaves a dependent nothing to learn.
-  bool isSpent() const { return state() != CommandState::Failed && isKnownComplete(); }
+  /// Whether a host task's function has been entered.
+  bool hasStarted() const { return HasStarted.load(std::memory_order_relaxed); }
 
-  /// Only before the command is published.
-  void addDependency(Ref<Command> On, Reason Why);
-  /// The list is dropped once the command is settled and its event released, which is what frees
-  /// finished commands. Any thread but the claimant must hold the list to read it.
-  const SmallVector<Dependency, 3> &dependencies() const { return Dependencies; }
-  bool tryHoldDependencies();
-  void releaseDependencies();
+  /// Makes the calling thread the one that carries the command out, unless it is no longer Ready.
+  bool tryClaim();
 
-  // Fixed once the command is published.
+  // For the thread that carries it out.
+
+  Execution &execution() {
+    assert(!isSettled() && "a settled command is read by other threads");
+    return Run;
+  }
+  void setState(CommandState Next) {
+    assert(!isSettled() && Next > CommandState::Claimed);
+    State = Next;
+  }
+  void noteStarted() { HasStarted.store(true, std::memory_order_relaxed); }
+  /// Zero if it has none. It is set under the scheduler's lock, so others may read it under that.
+  Ticket ticket() const { return OwnTicket; }
+  void setTicket(Ticket Given, const SchedulerLock &) { OwnTicket = Given; }
+
+  // For that thread, and for any once the command is settled.
+
+  const Status &failure() const { return Run.Failure; }
+  Stream *stream() const { return Run.OnStream; }
+  std::uint64_t position() const { return Run.Position; }
+  std::uint32_t span() const { return Run.Span; }
+  /// On a profiling queue, the submitter sets Submit and ReplayStart before it returns the event.
+  Profile *times() const { return Run.Times.get(); }
+
+  // Under a lock.
+
+  Parking &parking(const SchedulerLock &) { return Parks; }
+  /// Tells whoever settles the command to take the lock, and to wake what waits for it. The caller
+  /// must look at the state again afterwards.
+  void watch(const SchedulerLock &) { Watched = true; }
+  bool isWatched() const { return Watched; }
+  CommandMarker &marker(const StreamLock &) { return Marker; }
+
+private:
+  friend class DraftCommand;
+  friend class Event;
+
+  /// The part of DependencyHolds that the event returned by the submission has.
+  static constexpr std::uint32_t EventHold = 1U << 31;
+
+  Command(CommandKind Kind, Queue &Q);
+  Command(CommandKind Kind, Device *Dev, std::uint64_t ContextSerial);
+  ~Command() override;
+
   const CommandKind Kind;
   Runner RunsOn = Runner::Stream;
   bool MayWaitOnUser = false;
   bool WritesBuffer = false;
-  const Ref<Queue> Source;
-  Device *const Where;
+  const Ref<Queue> Q;
+  Device *const Dev;
   const std::uint64_t ContextSerial;
-  std::unique_ptr<Holder> HeldBy;
+  std::unique_ptr<const std::variant<AccessorHolder, RecordedNode>> Origin;
+  SmallVector<Dependency, 3> Dependencies;
 
-  // The claimant's, and then the pool thread's. Others read them once the command is settled.
-  Work Job;
-  /// The falx_command's `owned`.
-  Owned Attachment;
-  /// The first failure on the way to this command, shared by all that inherit it.
-  Status Failure;
-  /// How many dependencies are known to be settled.
-  std::uint32_t Cursor = 0;
-  /// The trace's span for the command, and before it starts that for its submission.
-  std::uint32_t Traced = 0;
-  std::unique_ptr<Profile> Times;
-  Placement Place;
+  Execution Run;
+  Ticket OwnTicket = 0;
+  Parking Parks;
+  CommandMarker Marker;
 
   std::atomic<CommandState> State{CommandState::Ready};
-  /// Set, under the scheduler's lock, before a command parks or a thread sleeps on this one.
-  std::atomic<bool> Watched{false};
-  /// Whether a host task has been entered.
-  std::atomic<bool> HasStarted{false};
-  Waiting Waits;
-  Event Handle{*this};
-
-private:
-  friend class Event;
-  ~Command() override;
-
-  SmallVector<Dependency, 3> Dependencies;
-  /// One until the command is settled, and one for each reader.
+  std::atomic<bool> Watched{false}, HasStarted{false};
+  /// One until the command is settled, one for each reader, and EventHold.
   std::atomic<std::uint32_t> DependencyHolds{1};
+  Event UserHandle{*this};
 };
 
 inline Command &unwrap(const falx_event *Handle) {
@@ -211,7 +284,7 @@ inline Command &unwrap(const falx_event *Handle) {
 }
 
 inline bool isRecorded(const falx_event *Handle) {
-  return unwrap(Handle).Kind == CommandKind::Recorded;
+  return unwrap(Handle).kind() == CommandKind::Recorded;
 }
 
 } // namespace falx

@@ -1,53 +1,41 @@
 #include "runtime/scheduler/Queue.h"
 
-#include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Scheduler.h"
-#include "runtime/trace/Tracer.h"
 
 #include <algorithm>
 
 namespace falx {
 
-Queue::Queue(Context &Within, Device &Where, std::uint32_t Flags, AsyncHandler Handler)
-    : Within(&Within), Where(Where), Owner(Within.runtime().scheduler()), Flags(Flags),
+Queue::Queue(Scheduler &Sched, Context &Ctx, Device &Dev, std::uint32_t Flags, AsyncHandler Handler)
+    : Ctx(&Ctx), Dev(Dev), Sched(Sched), Flags(Flags),
       StreamLimit(
-          isInOrder() ? 1 : std::clamp(Where.backend().facts().ConcurrentStreams, 1U, MaxStreams)),
-      Handler(std::move(Handler)) {}
+          isInOrder() ? 1 : std::clamp(Dev.backend().facts().ConcurrentStreams, 1U, MaxStreams)),
+      Handler(std::move(Handler)), Order(isInOrder(), Sched.keepsEdges()) {}
 
-Queue::~Queue() {
-  // What the handler refers to may be long gone.
-  for (const Ref<falx_error> &Error : Errors)
-    Within->runtime().options().Warn("asynchronous error after its queue was destroyed: " +
-                                     Error->Failure.message());
-}
+// The handler is not called, since what it refers to may be long gone.
+Queue::~Queue() { Sched.errors().printFor(*this); }
 
 void Queue::close() {
   {
     const std::lock_guard Lock(Mutex);
     Closed = true;
   }
-  // Parked commands will still use these streams, which at worst delays another queue.
-  if (!Borrows)
+  if (BorrowsStream) {
+    // The program may now destroy its stream, so nothing must be left to ask about it.
+    if (const Status Awaited = wait(); Awaited.failed())
+      Sched.errors().add(*this, makeRef<falx_error>(Awaited), /*PrintNow=*/false);
+  } else {
+    // Parked commands will still use these streams, which at worst delays another queue.
     for (Stream *Each : streams())
-      Owner.streams(Where).giveBack(*Each);
-  // The program may now destroy its stream, so nothing must be left to ask about it.
-  else if (const Status Awaited = wait(); Awaited.failed())
-    report(Awaited);
-  Gate = nullptr;
+      Sched.streams(Dev).giveBack(*Each);
+  }
+  Order.close();
   throwAsynchronous();
 }
 
-Ref<Command> Queue::append(Command &Next, bool IsBarrier) {
-  Ref<Command> Previous = isInOrder() || IsBarrier ? std::exchange(Gate, &Next) : Gate;
-  if (!Previous || (!Owner.keepsEdges() && Previous->isKnownComplete()))
-    return Previous;
-  Next.addDependency(std::move(Previous), Reason::QueueOrder);
-  return nullptr;
-}
-
 std::vector<Ref<Command>> Queue::unfinishedCommands() {
-  // A command leaves Pending only after it has reached its stream, so this order misses none.
-  std::vector<Ref<Command>> Unfinished = Owner.pendingCommands(*this);
+  // A command stays pending until it has reached its stream, so this order misses none.
+  std::vector<Ref<Command>> Unfinished = Sched.pendingCommands(*this);
   for (Stream *Each : streams())
     if (Ref<Command> Tail = Each->unfinishedTail())
       Unfinished.push_back(std::move(Tail));
@@ -63,9 +51,9 @@ Result<Stream *> Queue::streamFor(const Command &Next) {
 
   // Straight behind a dependency, the command needs no marker and waits for nothing unrelated.
   for (const Dependency &Each : Next.dependencies()) {
-    const Placement &Place = Each.On->Place;
-    if (std::ranges::find(Own, Place.Lane) != Own.end() && Place.Lane->endsAt(Place.Position))
-      return Place.Lane;
+    Stream *const Candidate = Each.On->stream();
+    if (std::ranges::find(Own, Candidate) != Own.end() && Candidate->endsAt(Each.On->position()))
+      return Candidate;
   }
   if (const auto Idle = std::ranges::find_if(Own, &Stream::isKnownIdle); Idle != Own.end())
     return *Idle;
@@ -74,23 +62,25 @@ Result<Stream *> Queue::streamFor(const Command &Next) {
   return Own[Turn.fetch_add(1, std::memory_order_relaxed) % Own.size()];
 }
 
-Result<Stream *> Queue::addStream(std::size_t Seen) {
+/// Returns the stream at `Index`, which another thread may have added meanwhile. A closed queue
+/// keeps no stream, and only lends one to the caller's command.
+Result<Stream *> Queue::addStream(std::size_t Index) {
   const Priority Level = (Flags & FALX_QUEUE_PRIORITY_HIGH)  ? Priority::High
                          : (Flags & FALX_QUEUE_PRIORITY_LOW) ? Priority::Low
                                                              : Priority::Normal;
-  StreamPool &Pool = Owner.streams(Where);
+  StreamPool &Pool = Sched.streams(Dev);
   const Result<Stream *> Leased = Pool.lease(Level, /*MayBeBusy=*/true);
   if (Leased.failed())
     return Leased;
   const std::lock_guard Lock(Mutex);
-  const bool IsFirst = streams().size() == Seen;
+  const bool IsFirst = streams().size() == Index;
   if (IsFirst && !Closed) {
-    Streams[Seen] = *Leased;
-    StreamCount.store(Seen + 1, std::memory_order_release);
+    Streams[Index] = *Leased;
+    StreamCount.store(Index + 1, std::memory_order_release);
     return Leased;
   }
   Pool.giveBack(**Leased);
-  return IsFirst ? *Leased : Streams[Seen];
+  return IsFirst ? *Leased : Streams[Index];
 }
 
 Result<Stream *> Queue::shareStream() {
@@ -100,46 +90,44 @@ Result<Stream *> Queue::shareStream() {
   return First;
 }
 
-void Queue::borrowStream(Stream &Lane) {
-  Shared = Streams[0] = &Lane;
+void Queue::borrowStream(Stream &Borrowed) {
+  assert(isInOrder() && streams().empty());
+  Shared = Streams[0] = &Borrowed;
   StreamCount = 1;
-  Borrows = true;
+  BorrowsStream = true;
 }
 
 Status Queue::wait() {
-  const TraceScope Waiting(Owner.tracer(), "wait", "wait for a queue");
-  Owner.awaitPending(*this);
+  const TraceScope Waiting(Sched.tracer(), "wait", "wait for a queue");
+  Sched.awaitPending(*this);
   Status Outcome;
   for (Stream *Each : streams())
     if (Status Awaited = Each->awaitAll(); !Outcome.failed())
       Outcome = std::move(Awaited);
-  Owner.afterWait();
+  Sched.afterWait();
   return Outcome;
 }
 
 bool Queue::isEmpty() {
   return std::ranges::all_of(unfinishedCommands(),
-                             [this](const Ref<Command> &Each) { return Owner.poll(*Each); });
+                             [this](const Ref<Command> &Each) { return Sched.poll(*Each); });
 }
 
-void Queue::report(Ref<falx_error> Error) {
-  const std::lock_guard Lock(Mutex);
-  Errors.push_back(std::move(Error));
+void Queue::report(Ref<falx_error> Error, const Command *Cause) {
+  // With the queue closed, only event::wait_and_throw can still bring the error to a handler.
+  const bool MayBeAskedFor = !Closed || (Cause && Cause->event().isHeld());
+  Sched.errors().add(*this, std::move(Error), /*PrintNow=*/!MayBeAskedFor);
 }
 
 void Queue::throwAsynchronous() {
-  std::vector<Ref<falx_error>> Taken;
-  {
-    const std::lock_guard Lock(Mutex);
-    Taken.swap(Errors);
-  }
+  const std::vector<Ref<falx_error>> Taken = Sched.errors().take(*this);
   if (Taken.empty())
     return;
-  const AsyncHandler &Chosen = Handler.Call ? Handler : Within->handler();
+  const AsyncHandler &Chosen = Handler.Call ? Handler : Ctx->handler();
   if (!Chosen.Call) {
     for (const Ref<falx_error> &Error : Taken)
-      RuntimeOptions::printWarning("asynchronous error: " + Error->Failure.message());
-    RuntimeOptions::printWarning("give the queue or its context an async_handler to handle this");
+      printWarning("asynchronous error: " + Error->Failure.message());
+    printWarning("give the queue or its context an async_handler to handle this");
     std::terminate();
   }
   std::vector<falx_error *> Borrowed;

@@ -1,8 +1,8 @@
 // A SYCL queue: an order among its commands, some streams, and its asynchronous errors.
 #pragma once
 
-#include "runtime/platform/Context.h"
-#include "runtime/scheduler/Command.h"
+#include "runtime/devices/Context.h"
+#include "runtime/scheduler/QueueOrder.h"
 #include "runtime/support/Error.h"
 
 #include <array>
@@ -15,21 +15,24 @@ class Scheduler;
 /// Its commands keep it alive after the user's last handle has gone.
 class Queue final : public Counted {
 public:
-  Queue(Context &Within, Device &Where, std::uint32_t Flags, AsyncHandler Handler);
+  Queue(Scheduler &Sched, Context &Ctx, Device &Dev, std::uint32_t Flags, AsyncHandler Handler);
 
-  Context &context() const { return *Within; }
-  Device &device() const { return Where; }
-  Scheduler &scheduler() const { return Owner; }
+  Context &context() const { return *Ctx; }
+  Device &device() const { return Dev; }
+  Scheduler &scheduler() const { return Sched; }
   std::uint32_t flags() const { return Flags; }
   bool isInOrder() const { return (Flags & FALX_QUEUE_IN_ORDER) != 0; }
   bool isProfiling() const { return (Flags & FALX_QUEUE_PROFILING) != 0; }
 
-  /// Held while a command takes its place in the queue and in its buffers' leaves, so that the two
-  /// orders agree.
+  /// Whether a graph takes the queue's commands, so that they do not run.
+  bool isRecording() const { return IsRecording.load(std::memory_order_relaxed); }
+  void setRecording(bool Records) { IsRecording = Records; }
+
+  /// Held while a command takes its place in the queue and among its buffers' users, so that the
+  /// two orders agree.
   std::mutex &orderLock() { return OrderMutex; }
-  /// Puts `Next` behind the last command of an in-order queue, or else the last barrier. Needs
-  /// orderLock. The caller drops the result once it holds no lock.
-  Ref<Command> append(Command &Next, bool IsBarrier);
+  /// Changing it needs orderLock.
+  QueueOrder &order() { return Order; }
   /// Commands whose completion means that of all submitted so far.
   std::vector<Ref<Command>> unfinishedCommands();
 
@@ -40,23 +43,21 @@ public:
   Stream *sharedStream() const { return Shared.load(std::memory_order_acquire); }
   Result<Stream *> shareStream();
   /// Makes a stream of the program's the only one of a new in-order queue. close then waits for it.
-  void borrowStream(Stream &Lane);
+  void borrowStream(Stream &Borrowed);
 
   Status wait();
   bool isEmpty();
 
-  void report(Ref<falx_error> Error);
-  void report(const Status &Failure) { report(makeRef<falx_error>(Failure)); }
+  /// Adds an asynchronous error. `Cause` is the command that it comes from, if that is known.
+  void report(Ref<falx_error> Error, const Command *Cause = nullptr);
+  void report(const Status &Failure, const Command *Cause = nullptr) {
+    report(makeRef<falx_error>(Failure), Cause);
+  }
   /// Calls the user's handler, which may throw, or else prints the errors and terminates.
   void throwAsynchronous();
 
   /// The user's last handle has gone. Waits only for a borrowed stream.
   void close();
-
-  /// Commands that are parked or with a pool thread, by ticket. The scheduler's lock guards it.
-  std::list<Command *> Pending;
-  /// Whether a graph takes the queue's commands. Recording sets it.
-  std::atomic<bool> IsRecording{false};
 
 private:
   static constexpr unsigned MaxStreams = 8;
@@ -65,29 +66,29 @@ private:
   std::span<Stream *const> streams() const {
     return {Streams.data(), StreamCount.load(std::memory_order_acquire)};
   }
-  Result<Stream *> addStream(std::size_t Seen);
+  Result<Stream *> addStream(std::size_t Index);
 
-  const Ref<Context> Within;
-  Device &Where;
-  Scheduler &Owner;
+  const Ref<Context> Ctx;
+  Device &Dev;
+  Scheduler &Sched;
   const std::uint32_t Flags;
   const unsigned StreamLimit;
   const AsyncHandler Handler;
+  std::atomic<bool> IsRecording{false};
 
   std::mutex OrderMutex;
-  /// What every later command follows.
-  Ref<Command> Gate;
+  QueueOrder Order;
 
-  /// Entries are set once, under Mutex, before the count includes them.
+  /// Held to add a stream, and to close the queue.
+  std::mutex Mutex;
+  std::atomic<bool> Closed{false};
+  /// Each entry is set once, before the count includes it, so reading needs no lock.
   std::array<Stream *, MaxStreams> Streams{};
   std::atomic<unsigned> StreamCount{0};
+  /// Busy streams take new commands in turn.
   std::atomic<unsigned> Turn{0};
   std::atomic<Stream *> Shared{nullptr};
-  bool Borrows = false;
-
-  std::mutex Mutex;
-  std::vector<Ref<falx_error>> Errors;
-  bool Closed = false;
+  bool BorrowsStream = false;
 };
 
 } // namespace falx

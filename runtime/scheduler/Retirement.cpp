@@ -1,23 +1,43 @@
 #include "runtime/scheduler/Retirement.h"
 
+#include "runtime/devices/Platform.h"
 #include "runtime/scheduler/Scheduler.h"
 
 namespace falx {
 
-void Retirement::add(Users After, Owned What) {
-  collect(1);
-  if (Entry New{std::move(After), std::move(What)}; !isFree(New, /*Waits=*/false))
-    push(std::move(New));
+void Retirement::addBehindAllWork(Platform &Owner, Ticket Since, Owned What) {
+  add({{}, &Owner, {Since, Sched.lastTicket()}, std::move(What)});
 }
 
-bool Retirement::isFree(Entry &Candidate, bool Waits) {
-  for (; !Candidate.After.empty(); Candidate.After.pop_back()) {
-    Command &User = *Candidate.After.back();
-    if (Waits && !User.waitsOnUser())
-      Owner.awaitQuietly(User);
-    else if (!Owner.poll(User))
-      return false;
+void Retirement::add(Entry New) {
+  collect(1);
+  if (!isUnused(New, /*Waits=*/false))
+    return push(std::move(New));
+  New.What = {};
+  Sched.runDeferredFrees();
+}
+
+bool Retirement::isComplete(Command &User, bool Waits) {
+  // Inside a native command, this very thread may be the one that has yet to enqueue the user.
+  if (!Waits || User.waitsOnUser() || (!User.isSettled() && Stream::isAddingCustomWork()))
+    return Sched.poll(User);
+  Sched.awaitQuietly(User);
+  return true;
+}
+
+bool Retirement::isUnused(Entry &Candidate, bool Waits) {
+  if (Candidate.AllWorkOf) {
+    while (const Ref<Command> Pending = Sched.anyPending(Candidate.Pending))
+      if (!isComplete(*Pending, Waits))
+        return false;
+    for (falx_device *Dev : std::exchange(Candidate.AllWorkOf, nullptr)->devices())
+      for (Stream *Busy : Sched.streams(unwrap(Dev)).busyStreams())
+        if (Ref<Command> Tail = Busy->unfinishedTail())
+          Candidate.After.push_back(std::move(Tail));
   }
+  for (; !Candidate.After.empty(); Candidate.After.pop_back())
+    if (!isComplete(*Candidate.After.back(), Waits))
+      return false;
   return true;
 }
 
@@ -26,7 +46,7 @@ void Retirement::sweep(std::size_t Misses, bool Waits) {
     std::optional<Entry> Oldest = pop();
     if (!Oldest)
       return;
-    if (!isFree(*Oldest, Waits)) {
+    if (!isUnused(*Oldest, Waits)) {
       push(std::move(*Oldest));
       --Misses;
     }

@@ -1,54 +1,80 @@
 #include "runtime/scheduler/Stream.h"
 
 #include "runtime/log/KernelLogs.h"
-#include "runtime/platform/Runtime.h"
 
 #include <algorithm>
 #include <cstring>
 
 namespace falx {
 
-Stream::Stream(Device &Where, StreamId Id, Priority Level)
-    : Where(Where), Driver(Where.backend()), Logs(Where.platform().runtime().logs()), Id(Id),
-      Level(Level) {}
+static constinit thread_local unsigned CustomWorkDepth = 0;
+
+SmallVector<Stream *, 8> BusyStreams::list() {
+  SmallVector<Stream *, 8> Candidates, Found;
+  {
+    const std::lock_guard Lock(Mutex);
+    for (Stream *Each : Listed)
+      Candidates.push_back(Each);
+  }
+  for (Stream *Each : Candidates) {
+    if (Each->isKnownIdle())
+      Each->leaveBusyList();
+    else
+      Found.push_back(Each);
+  }
+  return Found;
+}
+
+void Stream::leaveBusyList() {
+  // If the lock is taken, the stream is about to be busy again.
+  if (const StreamLock Lock(Mutex, std::try_to_lock); Lock && IsOnBusyList && isKnownIdle()) {
+    IsOnBusyList = false;
+    const std::lock_guard ListLock(Busy.Mutex);
+    Busy.Listed.erase(this);
+  }
+}
+
+Stream::Stream(Device &Dev, StreamId Id, Priority Level, KernelLogs &Logs, BusyStreams &Busy)
+    : Dev(Dev), TheBackend(Dev.backend()), Logs(Logs), Busy(Busy), Id(Id), Level(Level) {}
 
 Stream::~Stream() {
   Last = nullptr;
   for (const MemoryBlock &Each : Scratch)
-    Where.memory().release(Each);
-  if (Where.hasLostDriver())
+    Dev.memory().release(Each);
+  if (Dev.hasLostDriver())
     return;
-  Logs.close(Driver, Id);
-  (void)Driver.destroyStream(Id);
+  Logs.close(TheBackend, Id);
+  (void)TheBackend.destroyStream(Id);
 }
 
 void Stream::release(MarkerId Marker) {
-  if (!Where.hasLostDriver())
-    Driver.release(Marker);
+  if (!Dev.hasLostDriver())
+    TheBackend.release(Marker);
 }
 
 /// The last unfinished dependency of `Next` on each stream but `Own`.
 static SmallVector<Command *, 4> foreignDependencies(const Command &Next, const Stream *Own) {
   SmallVector<Command *, 4> Latest;
   for (const Dependency &Each : Next.dependencies()) {
-    const Placement &Place = Each.On->Place;
-    if (Place.Lane == Own || Each.On->isKnownComplete())
+    assert(Each.On->isSettled() && "a stream never waits for the host");
+    if (Each.On->stream() == Own || Each.On->isKnownComplete())
       continue;
-    Command **Known = std::ranges::find(Latest, Place.Lane,
-                                        [](const Command *Other) { return Other->Place.Lane; });
+    Command **Known = std::ranges::find(Latest, Each.On->stream(), &Command::stream);
     if (Known == Latest.end())
       Latest.push_back(Each.On.get());
-    else if ((*Known)->Place.Position < Place.Position)
+    else if ((*Known)->position() < Each.On->position())
       *Known = Each.On.get();
   }
   return Latest;
 }
 
-/// Whether someone may wait for `Last` alone, which only a marker ahead of `Next` would allow.
+/// Whether someone may come to wait for `Last` and not for `Next`. That takes a marker between the
+/// two, and now is the last chance to record one. The user may wait through the event, and a
+/// buffer's next user may unless `Next` has itself become that buffer's latest user.
 static bool needsOwnMarker(const Command &Last, const Command &Next) {
-  if (Last.Handle.isHeld())
+  if (Last.event().isHeld())
     return true;
-  return Last.WritesBuffer &&
+  return Last.writesBuffer() &&
          std::ranges::none_of(Next.dependencies(), [&](const Dependency &Each) {
            return Each.On == &Last && Each.Why != Reason::QueueOrder;
          });
@@ -56,132 +82,159 @@ static bool needsOwnMarker(const Command &Last, const Command &Next) {
 
 Status Stream::issue(Command &Next) {
   // These come first, because no thread holds the locks of two streams.
-  SmallVector<Placement, 4> Awaited;
+  SmallVector<ForeignPoint, 4> Foreign;
   for (Command *Other : foreignDependencies(Next, this)) {
-    const Result<Placement> Place = Other->Place.Lane->marked(*Other);
-    if (Place.failed())
-      return Place.status();
-    Awaited.push_back(*Place);
+    const Result<CommandMarker> Marker = Other->stream()->markerOf(*Other);
+    if (Marker.failed())
+      return Marker.status();
+    Foreign.push_back({Other->stream(), Other->position(), *Marker});
   }
 
-  Ref<Command> Previous;
-  std::unique_lock Lock(Mutex);
+  Ref<Command> Previous; // Is dropped after the lock.
+  StreamLock Lock(Mutex);
   if (Last && !isKnownIdle() && needsOwnMarker(*Last, Next))
-    if (Status Marked = mark(*Last, /*Timed=*/false); Marked.failed())
+    if (Status Marked = mark(*Last, /*Timed=*/false, Lock); Marked.failed())
       return Marked;
-  for (const Placement &Place : Awaited) {
-    if (Followed.Lane == Place.Lane && Followed.MarkerPosition >= Place.Position)
-      continue;
-    if (Status Ordered = Driver.orderAfter(Id, Place.Marker); Ordered.failed())
+  for (const ForeignPoint &Each : Foreign)
+    if (Status Ordered = orderAfter(Each, Lock); Ordered.failed())
       return Ordered;
-    Followed = Place;
-  }
 
-  // Other commands may take their places while custom work is being added.
+  // addWork may release the lock for a while, so the command gets its position only afterwards.
   Status Outcome = addWork(Next, Lock);
-  Next.Place.Lane = this;
-  Next.Place.Position = Issued.load(std::memory_order_relaxed) + 1;
-  Previous = std::exchange(Last, &Next);
-  Issued.store(Next.Place.Position, std::memory_order_release);
-  if (Next.Times && Next.Times->StartMarker != MarkerId{} && !Outcome.failed()) {
-    Outcome = mark(Next, /*Timed=*/true);
-    Next.Times->EndMarker = Next.Place.Marker;
+  append(Next, Previous, Lock);
+  if (Profile *Times = Next.times();
+      Times && Times->StartMarker != MarkerId{} && !Outcome.failed()) {
+    Outcome = mark(Next, /*Timed=*/true, Lock);
+    Times->EndMarker = Next.marker(Lock).Id;
   }
   return Outcome;
 }
 
-Status Stream::mark(Command &Placed, bool Timed) {
-  if (Placed.Place.Marker != MarkerId{})
+Status Stream::orderAfter(const ForeignPoint &Point, const StreamLock &) {
+  if (LastFollowed.Owner == Point.Owner && LastFollowed.Marker.Position >= Point.Position)
     return Status::ok();
-  const Result<MarkerId> Marker = Driver.record(Id, Timed);
-  if (!Marker.failed()) {
-    Placed.Place.Marker = *Marker;
-    Placed.Place.MarkerPosition = Issued.load(std::memory_order_relaxed);
+  Status Ordered = TheBackend.orderAfter(Id, Point.Marker.Id);
+  if (!Ordered.failed())
+    LastFollowed = Point;
+  return Ordered;
+}
+
+inline void Stream::append(Command &Next, Ref<Command> &Previous, const StreamLock &) {
+  Execution &Run = Next.execution();
+  assert(!Run.OnStream && "a command is issued once");
+  Run.OnStream = this;
+  Run.Position = Issued.load(std::memory_order_relaxed) + 1;
+  Previous = std::exchange(Last, &Next);
+  Issued.store(Run.Position, std::memory_order_release);
+  if (!std::exchange(IsOnBusyList, true)) [[unlikely]] {
+    const std::lock_guard ListLock(Busy.Mutex);
+    Busy.Listed.insert(this);
   }
-  return Marker.status();
 }
 
-Result<Placement> Stream::marked(Command &Placed) {
-  const std::lock_guard Lock(Mutex);
-  if (Status Marked = mark(Placed, /*Timed=*/false); Marked.failed())
+Status Stream::mark(Command &Placed, bool Timed, const StreamLock &Lock) {
+  assert(Placed.stream() == this);
+  CommandMarker &Marker = Placed.marker(Lock);
+  if (Marker.Id != MarkerId{})
+    return Status::ok();
+  const Result<MarkerId> Recorded = TheBackend.record(Id, Timed);
+  if (!Recorded.failed())
+    Marker = {*Recorded, Issued.load(std::memory_order_relaxed)};
+  return Recorded.status();
+}
+
+Result<CommandMarker> Stream::markerOf(Command &Placed) {
+  const StreamLock Lock(Mutex);
+  if (Status Marked = mark(Placed, /*Timed=*/false, Lock); Marked.failed())
     return Marked;
-  return Placed.Place;
+  return Placed.marker(Lock);
 }
 
-Status Stream::addWork(Command &Next, std::unique_lock<std::mutex> &Lock) {
+/// Releases the lock around whatever may take long: the program's code, and a blocking copy.
+inline Status Stream::addWork(Command &Next, StreamLock &Lock) {
+  Execution &Run = Next.execution();
   // A thread that waits for the work reads the clock itself.
-  if (Next.Times && Next.RunsOn == Runner::Stream) {
-    const Result<MarkerId> Start = Driver.record(Id, /*Timed=*/true);
+  if (Run.Times && Next.runner() == Runner::Stream) {
+    const Result<MarkerId> Start = TheBackend.record(Id, /*Timed=*/true);
     if (Start.failed())
       return Start.status();
-    Next.Times->StartMarker = *Start;
+    Run.Times->StartMarker = *Start;
   }
-  const auto *Custom = std::get_if<Ref<CustomWork>>(&Next.Job);
-  if (!Custom)
-    return addJob(Next.Job);
+  if (auto *Kernel = std::get_if<KernelWork>(&Run.Job))
+    return launch(*Kernel, Lock);
+  const auto *Custom = std::get_if<Ref<CustomWork>>(&Run.Job);
+  if (!Custom && !blocksCaller(Run.Job, TheBackend.facts()))
+    return addMemoryWork(Run.Job);
+
   Lock.unlock();
-  Status Added = (*Custom)->addTo(*this);
+  CustomWorkDepth += Custom != nullptr;
+  Status Added = Custom ? (*Custom)->addTo(*this) : addMemoryWork(Run.Job);
+  CustomWorkDepth -= Custom != nullptr;
   Lock.lock();
   return Added;
 }
 
+bool Stream::isAddingCustomWork() { return CustomWorkDepth != 0; }
+
 Status Stream::add(Work &Job) {
-  const std::lock_guard Lock(Mutex);
-  return addJob(Job);
+  assert(!blocksCaller(Job, TheBackend.facts()));
+  const StreamLock Lock(Mutex);
+  auto *Kernel = std::get_if<KernelWork>(&Job);
+  return Kernel ? launch(*Kernel, Lock) : addMemoryWork(Job);
 }
 
 Status Stream::replay(GraphId Graph) {
-  const std::lock_guard Lock(Mutex);
-  return Driver.graphCapture()->replay(Id, Graph);
+  const StreamLock Lock(Mutex);
+  return TheBackend.graphCapture()->replay(Id, Graph);
 }
 
-Status Stream::addJob(Work &Job) {
-  if (auto *Kernel = std::get_if<KernelWork>(&Job))
-    return launch(*Kernel);
+Status Stream::addMemoryWork(const Work &Job) {
   if (const auto *Copies = std::get_if<CopyWork>(&Job)) {
     for (const Copy &Part : Copies->Parts)
-      if (Status Added = Driver.copy(Id, Part); Added.failed())
+      if (Status Added = TheBackend.copy(Id, Part); Added.failed())
         return Added;
   } else if (const auto *Fills = std::get_if<FillWork>(&Job)) {
     const std::span Pattern(Fills->Pattern.begin(), Fills->Pattern.size());
     for (const FillWork::Part &Part : Fills->Parts)
-      if (Status Added = Driver.fill(Id, {Part.To, Part.Bytes, Pattern}); Added.failed())
+      if (Status Added = TheBackend.fill(Id, {Part.To, Part.Bytes, Pattern}); Added.failed())
         return Added;
   } else if (const auto *Advice = std::get_if<Hint>(&Job)) {
-    Driver.hint(Id, *Advice);
+    TheBackend.hint(Id, *Advice);
   }
   return Status::ok();
 }
 
-Status Stream::launch(KernelWork &Kernel) {
+Status Stream::launch(KernelWork &Kernel, const StreamLock &Lock) {
   if (Kernel.ScratchOffset) {
     std::byte *const Stored = Kernel.Argument.data() + *Kernel.ScratchOffset;
     falx_scratch_slot Slot;
     std::memcpy(&Slot, Stored, sizeof Slot);
     if (Scratch.empty() || Scratch.back().Bytes < Slot.size)
-      if (Status Grown = growScratch(Slot.size); Grown.failed())
+      if (Status Grown = growScratch(Slot.size, Lock); Grown.failed())
         return Grown;
     Slot.data = Scratch.back().Memory;
     std::memcpy(Stored, &Slot, sizeof Slot);
   }
   const Launch Work{Kernel.Kernel, Kernel.Kind, Kernel.Shape, Kernel.Argument};
   if (Kernel.Kernel->Facts.Flags & format::UsesLog)
-    return Logs.launch(Driver, Where.id(), Id, Work, Kernel.LogBytes);
-  return Driver.launch(Id, Work);
+    return Logs.launch(TheBackend, Dev.id(), Id, Work, Kernel.LogBytes);
+  return TheBackend.launch(Id, Work);
 }
 
-Status Stream::growScratch(std::size_t Bytes) {
+[[gnu::noinline]] Status Stream::growScratch(std::size_t Bytes, const StreamLock &) {
   // Doubling keeps the outgrown blocks, together, smaller than the one in use.
   const std::size_t Wanted =
       std::max<std::size_t>(Bytes, Scratch.empty() ? 64 << 10 : 2 * Scratch.back().Bytes);
-  const Result<MemoryBlock> Made = Where.memory().allocate(FALX_USM_DEVICE, Wanted);
+  Result<MemoryBlock> Made = Dev.memory().allocate(FALX_USM_DEVICE, Wanted);
+  if (Made.failed() && Dev.memory().trim())
+    Made = Dev.memory().allocate(FALX_USM_DEVICE, Wanted);
   if (Made.failed())
     return Made.status();
   constexpr std::byte Zero[4] = {};
   Status Cleared =
-      Driver.fill(Id, {{Made->Memory, FALX_USM_DEVICE, Where.id()}, FALX_SCRATCH_HEADER, Zero});
+      TheBackend.fill(Id, {{Made->Memory, FALX_USM_DEVICE, Dev.id()}, FALX_SCRATCH_HEADER, Zero});
   if (Cleared.failed())
-    Where.memory().release(*Made);
+    Dev.memory().release(*Made);
   else
     Scratch.push_back(*Made);
   return Cleared;
@@ -190,14 +243,21 @@ Status Stream::growScratch(std::size_t Bytes) {
 Ref<Command> Stream::unfinishedTail() {
   if (isKnownIdle())
     return nullptr;
-  const std::lock_guard Lock(Mutex);
+  const StreamLock Lock(Mutex);
   return Last;
 }
 
+void Stream::dropTail() {
+  Ref<Command> Dropped;
+  const StreamLock Lock(Mutex);
+  std::swap(Dropped, Last);
+}
+
 Status Stream::notePassed(std::uint64_t Position, Status Outcome) {
+  assert(Position <= Issued.load(std::memory_order_relaxed));
   // Memory is reused once its users count as complete, so a failed wait gets a second try.
   if (Outcome.failed())
-    (void)Driver.synchronize(Id);
+    (void)TheBackend.synchronize(Id);
   // What a kernel printed appears before any thread can learn that it is complete.
   Logs.drain();
   std::uint64_t Known = Passed.load(std::memory_order_relaxed);
@@ -212,42 +272,43 @@ Result<bool> Stream::notePolled(std::uint64_t Position, Result<bool> Done) {
   return Done;
 }
 
-Status Stream::awaitAll() {
+bool Stream::isIdle() {
   const std::uint64_t Position = Issued.load(std::memory_order_acquire);
-  if (hasPassed(Position) || Where.hasLostDriver())
-    return Status::ok();
-  return notePassed(Position, Driver.synchronize(Id));
+  if (hasPassed(Position) || Dev.hasLostDriver())
+    return true;
+  const Result<bool> Idle = TheBackend.isIdle(Id);
+  return !Idle.failed() && *notePolled(Position, Idle);
 }
 
-Result<bool> Stream::pollAll() {
+Status Stream::awaitAll() {
   const std::uint64_t Position = Issued.load(std::memory_order_acquire);
-  if (hasPassed(Position) || Where.hasLostDriver())
-    return true;
-  return notePolled(Position, Driver.isIdle(Id));
+  if (hasPassed(Position) || Dev.hasLostDriver())
+    return Status::ok();
+  return notePassed(Position, TheBackend.synchronize(Id));
 }
 
 Status Stream::await(Command &Placed) {
-  const std::uint64_t Position = Placed.Place.Position;
-  if (hasPassed(Position) || Where.hasLostDriver())
+  const std::uint64_t Position = Placed.position();
+  if (hasPassed(Position) || Dev.hasLostDriver())
     return Status::ok();
   if (endsAt(Position))
-    return notePassed(Position, Driver.synchronize(Id));
-  const Result<Placement> Place = marked(Placed);
-  if (Place.failed())
-    return notePassed(Position, Place.status());
-  return notePassed(Place->MarkerPosition, Driver.wait(Place->Marker));
+    return notePassed(Position, TheBackend.synchronize(Id));
+  const Result<CommandMarker> Marker = markerOf(Placed);
+  if (Marker.failed())
+    return notePassed(Position, Marker.status());
+  return notePassed(Marker->Position, TheBackend.wait(Marker->Id));
 }
 
 Result<bool> Stream::poll(Command &Placed) {
-  const std::uint64_t Position = Placed.Place.Position;
-  if (hasPassed(Position) || Where.hasLostDriver())
+  const std::uint64_t Position = Placed.position();
+  if (hasPassed(Position) || Dev.hasLostDriver())
     return true;
   if (endsAt(Position))
-    return notePolled(Position, Driver.isIdle(Id));
-  const Result<Placement> Place = marked(Placed);
-  if (Place.failed())
-    return notePolled(Position, Place.status());
-  return notePolled(Place->MarkerPosition, Driver.hasFired(Place->Marker));
+    return notePolled(Position, TheBackend.isIdle(Id));
+  const Result<CommandMarker> Marker = markerOf(Placed);
+  if (Marker.failed())
+    return notePolled(Position, Marker.status());
+  return notePolled(Marker->Position, TheBackend.hasFired(Marker->Id));
 }
 
 } // namespace falx

@@ -1,20 +1,40 @@
 // A back end's stream, and what is known about its progress.
 #pragma once
 
-#include "runtime/memory/MemoryPool.h"
-#include "runtime/platform/Platform.h"
+#include "runtime/devices/Device.h"
 #include "runtime/scheduler/Command.h"
 
 #include <mutex>
+#include <set>
 
 namespace falx {
 
 class KernelLogs;
 
+/// Holds one stream's lock. A function that needs that lock takes one of these as proof.
+class StreamLock : public std::unique_lock<std::mutex> {
+  friend class Stream;
+  using unique_lock::unique_lock;
+};
+
+/// The streams of one device that may have unfinished work, so that a search for such work need not
+/// visit the rest. A stream adds itself when it takes a command.
+class BusyStreams {
+public:
+  /// Those that are not known to be idle. The others are taken off the list.
+  SmallVector<Stream *, 8> list();
+
+private:
+  friend class Stream;
+
+  std::mutex Mutex;
+  std::set<Stream *> Listed;
+};
+
 /// It lives as long as the runtime, and serves one queue after another.
 class Stream {
 public:
-  Stream(Device &Where, StreamId Id, Priority Level);
+  Stream(Device &Dev, StreamId Id, Priority Level, KernelLogs &Logs, BusyStreams &Busy);
   /// The stream is idle.
   ~Stream();
 
@@ -22,13 +42,16 @@ public:
   Priority priority() const { return Level; }
 
   /// Adds the command's work, behind its dependencies, which are all settled. Even a failure may
-  /// leave part of the work on the stream, and then the command has a placement.
+  /// leave part of the work on the stream, and then the command has a position.
   Status issue(Command &Next);
 
-  /// These two serve CustomWork::addTo.
+  /// These two are for CustomWork::addTo.
   Status add(Work &Job);
   Status replay(GraphId Graph);
+  /// Whether the calling thread is inside CustomWork::addTo, where it must wait for no command.
+  static bool isAddingCustomWork();
 
+  // These ask no driver.
   bool hasPassed(std::uint64_t Position) const {
     return Passed.load(std::memory_order_acquire) >= Position;
   }
@@ -38,31 +61,46 @@ public:
   bool isKnownIdle() const { return hasPassed(Issued.load(std::memory_order_acquire)); }
   /// The last command, unless it is known to be complete.
   Ref<Command> unfinishedTail();
+  /// Lets go of the last command. The stream is idle.
+  void dropTail();
 
-  /// After a failure of any of these four, the work in question counts as complete.
+  /// Asks the driver. A failure counts as busy, and is left for whoever waits for the work.
+  bool isIdle();
+  /// After a failure of any of these three, the work in question counts as complete.
   Status await(Command &Placed);
   Status awaitAll();
   Result<bool> poll(Command &Placed);
-  Result<bool> pollAll();
 
-  /// The command's place, with a marker that lasts as long as the command.
-  Result<Placement> marked(Command &Placed);
+  /// A marker behind one of this stream's commands. It lasts as long as the command.
+  Result<CommandMarker> markerOf(Command &Placed);
   void release(MarkerId Marker);
 
 private:
+  friend class BusyStreams;
+
+  /// A command of another stream that the next one must follow.
+  struct ForeignPoint {
+    const Stream *Owner = nullptr;
+    std::uint64_t Position = 0;
+    CommandMarker Marker;
+  };
+
+  void leaveBusyList();
   Status notePassed(std::uint64_t Position, Status Outcome);
   Result<bool> notePolled(std::uint64_t Position, Result<bool> Done);
 
-  // These need the lock.
-  Status mark(Command &Placed, bool Timed);
-  Status addWork(Command &Next, std::unique_lock<std::mutex> &Lock);
-  Status addJob(Work &Job);
-  Status launch(KernelWork &Kernel);
-  Status growScratch(std::size_t Bytes);
+  Status mark(Command &Placed, bool Timed, const StreamLock &Lock);
+  Status orderAfter(const ForeignPoint &Point, const StreamLock &Lock);
+  void append(Command &Next, Ref<Command> &Previous, const StreamLock &Lock);
+  Status addWork(Command &Next, StreamLock &Lock);
+  Status addMemoryWork(const Work &Job);
+  Status launch(KernelWork &Kernel, const StreamLock &Lock);
+  Status growScratch(std::size_t Bytes, const StreamLock &Lock);
 
-  Device &Where;
-  Backend &Driver;
+  Device &Dev;
+  Backend &TheBackend;
   KernelLogs &Logs;
+  BusyStreams &Busy;
   const StreamId Id;
   const Priority Level;
   /// The positions of the last command, and of the last that is known to be complete.
@@ -71,8 +109,9 @@ private:
   /// Serializes the calls that add work, and guards the rest.
   std::mutex Mutex;
   Ref<Command> Last;
-  /// The latest place in another stream that this one is ordered after.
-  Placement Followed;
+  bool IsOnBusyList = false;
+  /// What the stream was last ordered after, so that the same wait is not added twice.
+  ForeignPoint LastFollowed;
   /// The last block is in use. Kernels in flight may hold the smaller ones before it.
   std::vector<MemoryBlock> Scratch;
 };

@@ -7,6 +7,11 @@ namespace falx {
 /// A loop that makes and drops queues faster than their work ends gets about this many streams.
 static constexpr std::size_t MaxBusySpares = 8;
 
+StreamPool::~StreamPool() {
+  if (Fired.load() != MarkerId{} && !Dev.hasLostDriver())
+    Dev.backend().release(Fired);
+}
+
 Stream *StreamPool::takeSpare(Priority Level, bool MayBeBusy) {
   const std::lock_guard Lock(Mutex);
   const auto Find = [&](auto Suits) {
@@ -15,11 +20,7 @@ Stream *StreamPool::takeSpare(Priority Level, bool MayBeBusy) {
   };
   auto Found = Find([](Stream &Each) { return Each.isKnownIdle(); });
   if (Found == Spare.end())
-    Found = Find([&](Stream &Each) {
-      // A failure is left for whoever waits for the stream's work.
-      const Result<bool> Idle = Where.backend().isIdle(Each.id());
-      return !Idle.failed() && *Idle;
-    });
+    Found = Find([](Stream &Each) { return Each.isIdle(); });
   if (Found == Spare.end() && MayBeBusy && Spare.size() >= MaxBusySpares)
     Found = Find([](Stream &) { return true; });
   if (Found == Spare.end())
@@ -29,25 +30,21 @@ Stream *StreamPool::takeSpare(Priority Level, bool MayBeBusy) {
   return Taken;
 }
 
+Result<std::unique_ptr<Stream>> StreamPool::create(Priority Level) {
+  const Result<StreamId> Id = Dev.backend().createStream(Dev.id(), Level);
+  if (Id.failed())
+    return Id.status();
+  return std::make_unique<Stream>(Dev, *Id, Level, Logs, Busy);
+}
+
 Result<Stream *> StreamPool::lease(Priority Level, bool MayBeBusy) {
   if (Stream *Reused = takeSpare(Level, MayBeBusy))
     return Reused;
-  const Result<StreamId> Id = Where.backend().createStream(Where.id(), Level);
-  if (Id.failed())
-    return Id.status();
+  Result<std::unique_ptr<Stream>> Made = create(Level);
+  if (Made.failed())
+    return Made.status();
   const std::lock_guard Lock(Mutex);
-  return Streams.emplace_back(std::make_unique<Stream>(Where, *Id, Level)).get();
-}
-
-Result<Stream *> StreamPool::adopt(void *Native) {
-  const std::lock_guard Lock(Mutex);
-  for (const std::unique_ptr<Stream> &Each : Streams)
-    if (Where.backend().nativeHandles()->nativeStream(Each->id()) == Native)
-      return Each.get();
-  const Result<StreamId> Id = Where.backend().nativeHandles()->adoptStream(Where.id(), Native);
-  if (Id.failed())
-    return Id.status();
-  return Streams.emplace_back(std::make_unique<Stream>(Where, *Id, Priority::Normal)).get();
+  return Streams.emplace_back(std::move(*Made)).get();
 }
 
 void StreamPool::giveBack(Stream &Leased) {
@@ -55,12 +52,47 @@ void StreamPool::giveBack(Stream &Leased) {
   Spare.push_back(&Leased);
 }
 
-SmallVector<Stream *, 16> StreamPool::all() {
-  SmallVector<Stream *, 16> Snapshot;
+Result<Stream *> StreamPool::adopt(void *Native) {
+  NativeHandles &Handles = *Dev.backend().nativeHandles();
   const std::lock_guard Lock(Mutex);
   for (const std::unique_ptr<Stream> &Each : Streams)
-    Snapshot.push_back(Each.get());
-  return Snapshot;
+    if (Handles.nativeStream(Each->id()) == Native)
+      return Each.get();
+  const Result<StreamId> Id = Handles.adoptStream(Dev.id(), Native);
+  if (Id.failed())
+    return Id.status();
+  return Streams.emplace_back(std::make_unique<Stream>(Dev, *Id, Priority::Normal, Logs, Busy))
+      .get();
+}
+
+Result<MarkerId> StreamPool::firedMarker() {
+  MarkerId Known = Fired;
+  if (Known != MarkerId{})
+    return Known;
+  const Result<Stream *> Idle = lease(Priority::Normal, /*MayBeBusy=*/false);
+  if (Idle.failed())
+    return Idle.status();
+  const Result<MarkerId> Made = Dev.backend().record((*Idle)->id(), /*Timed=*/false);
+  giveBack(**Idle);
+  if (Made.failed())
+    return Made;
+  const Status Awaited = Dev.backend().wait(*Made);
+  if (!Awaited.failed() && Fired.compare_exchange_strong(Known, *Made))
+    return Made;
+  Dev.backend().release(*Made);
+  return Awaited.failed() ? Awaited : Result<MarkerId>(Known);
+}
+
+bool StreamPool::isIdle() { return std::ranges::all_of(busyStreams(), &Stream::isIdle); }
+
+bool StreamPool::hasStreams() {
+  const std::lock_guard Lock(Mutex);
+  return !Streams.empty();
+}
+
+void StreamPool::dropTails() {
+  for (const std::unique_ptr<Stream> &Each : Streams)
+    Each->dropTail();
 }
 
 } // namespace falx

@@ -8,22 +8,40 @@ namespace falx {
 /// Streams are made on first use and then kept, because a driver takes long to make one.
 class StreamPool {
 public:
-  explicit StreamPool(Device &Where) : Where(Where) {}
+  StreamPool(Device &Dev, KernelLogs &Logs) : Dev(Dev), Logs(Logs) {}
+  ~StreamPool();
 
-  /// A stream that nothing else has leased. It is idle unless `MayBeBusy` and many are not.
+  Device &device() const { return Dev; }
+
+  /// A stream that nothing else has leased. It is idle, unless `MayBeBusy` and many spare streams
+  /// are still at work.
   Result<Stream *> lease(Priority Level, bool MayBeBusy);
   /// The stream may still have work.
   void giveBack(Stream &Leased);
 
   /// Wraps a stream of the program's, once however often it is asked. It is never a spare.
   Result<Stream *> adopt(void *Native);
+  /// A new stream that the pool does not keep. It takes work through Stream::add, and no commands.
+  Result<std::unique_ptr<Stream>> create(Priority Level);
+  /// A marker that has fired, and that lasts as long as the pool.
+  Result<MarkerId> firedMarker();
 
-  SmallVector<Stream *, 16> all();
+  /// The streams that are not known to be idle.
+  SmallVector<Stream *, 8> busyStreams() { return Busy.list(); }
+  /// Whether no stream has work. It asks the driver.
+  bool isIdle();
+  bool hasStreams();
+  /// Lets go of the streams' last commands. No other thread is using the pool.
+  void dropTails();
 
 private:
   Stream *takeSpare(Priority Level, bool MayBeBusy);
 
-  Device &Where;
+  Device &Dev;
+  KernelLogs &Logs;
+  BusyStreams Busy;
+  std::atomic<MarkerId> Fired{};
+
   std::mutex Mutex;
   std::vector<std::unique_ptr<Stream>> Streams;
   /// Oldest first.

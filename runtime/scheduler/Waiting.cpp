@@ -1,25 +1,22 @@
 // The scheduler's methods that block, or ask whether they would.
-#include "runtime/scheduler/Scheduler.h"
-
-#include "runtime/platform/Runtime.h"
 #include "runtime/scheduler/Queue.h"
+#include "runtime/scheduler/SchedulerLock.h"
 #include "runtime/support/Spin.h"
 
 #include <algorithm>
 
 namespace falx {
 
-/// The host accessor at the end of the command's chain of blockers, if this thread made it. Needs
-/// the scheduler's lock.
-static const Holder *ownBlockingAccessor(const Command &Awaited) {
-  const Command *Root = &Awaited;
-  while (Root->Waits.Blocker)
-    Root = Root->Waits.Blocker;
-  const Holder *HeldBy = Root->HeldBy.get();
-  return HeldBy && pthread_equal(HeldBy->Thread, pthread_self()) ? HeldBy : nullptr;
+/// The host accessor at the end of the command's chain of blockers, if this thread made it.
+static const AccessorHolder *ownBlockingAccessor(Command &Awaited, const SchedulerLock &Lock) {
+  Command *Root = &Awaited;
+  while (Command *Blocker = Root->parking(Lock).Blocker)
+    Root = Blocker;
+  const AccessorHolder *Holder = Root->holder();
+  return Holder && pthread_equal(Holder->Thread, pthread_self()) ? Holder : nullptr;
 }
 
-static std::string selfWaitMessage(const Holder &Accessor) {
+static std::string selfWaitMessage(const AccessorHolder &Accessor) {
   const std::string Locate = Accessor.MadeBy.command();
   return std::string("this thread is waiting for work that its own host accessor blocks: the ") +
          (Accessor.Writes ? "writing" : "read-only") + " host_accessor to a buffer of " +
@@ -33,26 +30,42 @@ void Scheduler::awaitSettled(Command &Awaited) {
   const auto IsSettled = [&] { return Awaited.isSettled(); };
   if (IsSettled())
     return;
-  settleFinishing();
+  settleFinishingTask();
   if (spinUntil(IsSettled, Tasks.lastCore()))
     return;
-  std::unique_lock Lock(Mutex);
-  Awaited.Watched = true;
+
+  const bool IsTask = isRunningTask();
+  if (IsTask) {
+    const SchedulerLock Lock(*this);
+    AwaitedByTasks.push_back(&Awaited);
+    Changed.notify_all();
+  }
+  ThreadPool::sleep(IsSettled, [&] { sleepUntilSettled(Awaited); });
+  if (IsTask) {
+    const SchedulerLock Lock(*this);
+    AwaitedByTasks.erase(std::ranges::find(AwaitedByTasks, &Awaited));
+  }
+}
+
+void Scheduler::sleepUntilSettled(Command &Awaited) {
+  const auto IsSettled = [&] { return Awaited.isSettled(); };
+  SchedulerLock Held(*this);
+  Awaited.watch(Held);
   // The accessor may have been moved to another thread, so this is a warning and not an error.
-  while (!Changed.wait_for(Lock, Owner.options().SelfWaitPatience, IsSettled)) {
-    if (const Holder *Own = ownBlockingAccessor(Awaited)) {
-      const Holder Accessor = *Own;
-      Lock.unlock();
-      Owner.options().Warn(selfWaitMessage(Accessor));
-      Lock.lock();
-      Changed.wait(Lock, IsSettled);
+  while (!Changed.wait_for(Held.Lock, Options.SelfWaitPatience, IsSettled)) {
+    if (const AccessorHolder *Own = ownBlockingAccessor(Awaited, Held)) {
+      const AccessorHolder Accessor = *Own;
+      Held.Lock.unlock();
+      Warn(selfWaitMessage(Accessor));
+      Held.Lock.lock();
+      Changed.wait(Held.Lock, IsSettled);
     }
   }
 }
 
 Status Scheduler::await(Command &Awaited) {
   awaitSettled(Awaited);
-  return Awaited.state() == CommandState::Enqueued ? Awaited.Place.Lane->await(Awaited)
+  return Awaited.state() == CommandState::Enqueued ? Awaited.stream()->await(Awaited)
                                                    : Status::ok();
 }
 
@@ -65,10 +78,10 @@ Status Scheduler::awaitDependencies(Command &Dependent) {
 }
 
 void Scheduler::reportLate(Command &Subject, const Status &Failure) {
-  if (Subject.Source)
-    Subject.Source->report(Failure);
+  if (Subject.queue())
+    Subject.queue()->report(Failure, &Subject);
   else
-    Owner.options().Warn(Failure.message());
+    Warn(Failure.message());
 }
 
 void Scheduler::awaitQuietly(Command &Awaited) {
@@ -76,56 +89,48 @@ void Scheduler::awaitQuietly(Command &Awaited) {
     reportLate(Awaited, Outcome);
 }
 
-Status Scheduler::copyNow(Device &Where, std::uint64_t ContextSerial, const Copy &Bytes) {
-  const auto Transfer = makeRef<Command>(CommandKind::Transfer, &Where, ContextSerial);
-  Transfer->RunsOn = Runner::Host;
-  Transfer->Job.emplace<CopyWork>().Parts.push_back(Bytes);
-  const Status Refusal = enqueue(*Transfer, EnqueueMode::Blocking).Refusal;
-  awaitQuietly(*Transfer);
-  return Refusal.failed() ? Refusal : Transfer->Failure;
-}
-
 bool Scheduler::poll(Command &Polled) {
   if (const CommandState State = Polled.state(); State != CommandState::Enqueued)
     return State > CommandState::Enqueued;
-  const Result<bool> Done = Polled.Place.Lane->poll(Polled);
+  const Result<bool> Done = Polled.stream()->poll(Polled);
   if (Done.failed())
     reportLate(Polled, Done.status());
   return Done.failed() || *Done;
 }
 
-void Scheduler::awaitPending(Queue &Source) {
-  std::unique_lock Lock(Mutex);
-  const std::uint64_t Limit = LastTicket;
+void Scheduler::awaitPending(const Queue &Q) {
+  const TicketRange SoFar{0, lastTicket()};
   // The newest comes first: in a chain, that leaves nothing else to wait for.
-  while (!Source.Pending.empty() && Source.Pending.front()->Waits.Ticket <= Limit) {
-    Ref<Command> Newest = *std::find_if(Source.Pending.rbegin(), Source.Pending.rend(),
-                                        [&](Command *Each) { return Each->Waits.Ticket <= Limit; });
-    Lock.unlock();
-    awaitSettled(*Newest);
-    Newest = nullptr;
-    Lock.lock();
-  }
+  const auto Newest = [&]() -> Ref<Command> {
+    const SchedulerLock Lock(*this);
+    return Pending.newestOf(Q, SoFar);
+  };
+  while (const Ref<Command> Awaited = Newest())
+    awaitSettled(*Awaited);
 }
 
-std::vector<Ref<Command>> Scheduler::pendingCommands(Queue &Source) {
-  const std::lock_guard Lock(Mutex);
-  return {Source.Pending.begin(), Source.Pending.end()};
+void Scheduler::afterWait() {
+  Retired.collect(8);
+  runDeferredFrees();
 }
-
-void Scheduler::afterWait() { Retired.collect(8); }
 
 void Scheduler::drain() {
   {
-    // A host task may itself be what calls exit.
+    // A host task may itself be what calls exit. Others may be waiting for that one, or for a host
+    // accessor that will never be released.
     const std::size_t Own = isRunningTask() ? 1 : 0;
-    std::unique_lock Lock(Mutex);
-    Changed.wait(Lock, [&] { return Active <= Own; });
+    SchedulerLock Held(*this);
+    Changed.wait(Held.Lock, [&] {
+      const std::size_t Stuck = std::ranges::count(AwaitedByTasks, false, &Command::isSettled);
+      return Active <= Own + Stuck;
+    });
   }
   for (const std::unique_ptr<StreamPool> &Pool : StreamPools)
-    for (Stream *Each : Pool->all())
+    for (Stream *Each : Pool->busyStreams())
       if (const Status Outcome = Each->awaitAll(); Outcome.failed())
-        Owner.options().Warn(Outcome.message());
+        Warn(Outcome.message());
+  if (CommandTrace)
+    CommandTrace->collect();
   Retired.collectAll();
   afterWait();
 }

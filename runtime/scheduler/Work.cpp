@@ -1,33 +1,43 @@
 #include "runtime/scheduler/Work.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace falx {
 
 void KernelWork::keepArgument(std::size_t Bytes) {
+  assert(Bytes >= Argument.size());
   auto Copy = std::make_unique<std::byte[]>(Bytes);
   std::ranges::copy(Argument, Copy.get());
-  Kept = std::move(Copy);
-  Argument = {Kept.get(), Bytes};
+  KeptArgument = std::move(Copy);
+  Argument = {KeptArgument.get(), Bytes};
 }
 
 void ownBorrowedData(Work &Job) {
-  if (auto *Kernel = std::get_if<KernelWork>(&Job); Kernel && !Kernel->Kept)
+  if (auto *Kernel = std::get_if<KernelWork>(&Job); Kernel && !Kernel->KeptArgument)
     Kernel->keepArgument(Kernel->Argument.size());
 }
 
-std::size_t pageableBytes(const Work &Job) {
+std::size_t movedBytes(const Work &Job) {
   std::size_t Bytes = 0;
   if (const auto *Copies = std::get_if<CopyWork>(&Job)) {
     for (const Copy &Part : Copies->Parts)
-      if (Part.To.Kind == FALX_USM_UNKNOWN || Part.From.Kind == FALX_USM_UNKNOWN)
-        Bytes += Part.RowBytes * Part.Rows * Part.Slices;
+      Bytes += Part.RowBytes * Part.Rows * Part.Slices;
   } else if (const auto *Fills = std::get_if<FillWork>(&Job)) {
     for (const FillWork::Part &Part : Fills->Parts)
-      if (Part.To.Kind == FALX_USM_UNKNOWN)
-        Bytes += Part.Bytes;
+      Bytes += Part.Bytes;
   }
   return Bytes;
+}
+
+bool blocksCaller(const Work &Job, const BackendFacts &Facts) {
+  // All the parts of one job are in the same kinds of memory.
+  if (const auto *Copies = std::get_if<CopyWork>(&Job); Copies && !Copies->Parts.empty())
+    return Facts.copyBlocks(Copies->Parts[0].To.Kind, Copies->Parts[0].From.Kind);
+  if (const auto *Fills = std::get_if<FillWork>(&Job); Fills && !Fills->Parts.empty())
+    return Facts.copyBlocks(Fills->Parts[0].To.Kind, FALX_USM_DEVICE);
+  const auto *Given = std::get_if<Hint>(&Job);
+  return Given && !Given->Advice && Facts.PrefetchBlocks;
 }
 
 } // namespace falx

@@ -14,19 +14,18 @@ namespace falx {
 
 enum class CommandKind : std::uint8_t;
 class Stream;
-struct Use;
 
 struct KernelWork {
   const LoadedKernel *Kernel = nullptr;
   falx_kernel_kind Kind = FALX_KERNEL_SINGLE_TASK;
   format::Grid Shape;
+  /// The submitter's own bytes, until keepArgument copies them.
   std::span<std::byte> Argument;
   /// Where the argument has a falx_scratch_slot.
   std::optional<std::uint32_t> ScratchOffset;
   /// falx_kernel_command::log_bytes
   std::size_t LogBytes = 0;
-  /// The argument is the submitter's until it is copied here.
-  std::unique_ptr<std::byte[]> Kept;
+  std::unique_ptr<std::byte[]> KeptArgument;
 
   /// Makes the argument a copy of `Bytes` bytes, which is no fewer than it has.
   void keepArgument(std::size_t Bytes);
@@ -45,26 +44,32 @@ struct FillWork {
   SmallVector<std::byte, 32> Pattern;
 };
 
+/// A host task.
 struct TaskWork {
-  /// An accessor, and what falx_access_task_data gives for it while the task runs.
-  struct Binding {
-    Ref<Counted> Accessor;
-    std::atomic<void *> *Slot = nullptr;
-    void *Data = nullptr;
+  using Function = falx_error *(*)(void *State);
+
+  /// Calls the function in the surroundings that it needs, such as its accessors' addresses.
+  struct Caller {
+    virtual ~Caller() = default;
+    virtual falx_error *call(Function Run, void *State) = 0;
   };
-  falx_error *(*Run)(void *State) = nullptr;
-  std::vector<Binding> Bindings;
+
+  /// What it returns is an asynchronous error.
+  Function Run = nullptr;
+  void *State = nullptr;
+  /// Null if the function needs nothing.
+  std::unique_ptr<Caller> Through;
 };
 
-/// Work that another part of the runtime puts on the stream: a native command, or a graph's.
+/// Work that a higher layer puts on the stream itself: a native command, or a graph's replay.
 class CustomWork : public Counted {
 public:
   explicit CustomWork(CommandKind Kind) : Kind(Kind) {}
 
-  /// Receives the addresses that the graph has chosen, one for each requirement.
-  virtual void bind(std::span<const Use>) {}
+  /// Receives the address of the memory of each of the command's requirements, in their order.
+  virtual void bind(std::byte *) {}
   /// The stream is ordered after the command's dependencies, and no lock is held.
-  virtual Status addTo(Stream &Lane) = 0;
+  virtual Status addTo(Stream &Target) = 0;
 
   const CommandKind Kind;
 };
@@ -78,7 +83,10 @@ inline bool isEmpty(const Work &Job) { return std::holds_alternative<std::monost
 /// Lets `Job` outlive the call that submitted it.
 void ownBorrowedData(Work &Job);
 
-/// How many of the bytes that `Job` moves are in pageable host memory.
-std::size_t pageableBytes(const Work &Job);
+/// How many bytes a copy or a fill writes. Zero for other work.
+std::size_t movedBytes(const Work &Job);
+
+/// Whether such a back end keeps the thread that adds `Job` to a stream until the work is done.
+bool blocksCaller(const Work &Job, const BackendFacts &Facts);
 
 } // namespace falx

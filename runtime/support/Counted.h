@@ -19,9 +19,14 @@ public:
 
   void retain() { Count.fetch_add(1, std::memory_order_relaxed); }
   void release() {
-    if (Count.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    if (dropReference())
       destroy();
   }
+
+  /// The two halves of release. The first returns whether that was the last reference, and only
+  /// then may the caller go on to the second.
+  [[nodiscard]] bool dropReference() { return Count.fetch_sub(1, std::memory_order_acq_rel) == 1; }
+  virtual void destroy() { delete this; }
 
   /// For a table that holds no reference: retains the object unless it is being destroyed.
   bool tryRetain() {
@@ -39,7 +44,7 @@ protected:
   explicit Counted(std::uint32_t References) : Count(References) {}
   virtual ~Counted() = default;
 
-  /// These serve an object that outlives its last reference.
+  /// For an object whose `destroy` leaves it in place, so that it can be referenced again.
   bool isReferenced() const { return Count.load(std::memory_order_relaxed) != 0; }
   bool retainFirst() { return Count.fetch_add(1, std::memory_order_acq_rel) == 0; }
 
@@ -47,9 +52,6 @@ protected:
   void retainUnpublished() {
     Count.store(Count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
-
-  /// Runs when the last reference goes.
-  virtual void destroy() { delete this; }
 
 private:
   std::atomic<std::uint32_t> Count{1};

@@ -1,79 +1,77 @@
 // Records what a program does, for FALX_TRACE and FALX_TRACE_GRAPH. See docs/using/tracing.md.
 #pragma once
 
-#include "runtime/scheduler/Command.h"
+#include "runtime/support/Warning.h"
 #include "runtime/trace/Timeline.h"
 
 #include <map>
+#include <memory>
 #include <mutex>
 
 namespace falx {
 
-class Runtime;
+struct LoadedKernel;
 
 /// A runtime has one only while it traces, so each hook costs the others a test of a null pointer.
-/// Any thread may call any method, with no lock held.
+/// Any thread may call any method. Span 0 stands for none, and changing it does nothing.
 class Tracer {
 public:
-  /// Opens the files now, as the program may change its directory. Null if none is asked for or
-  /// none can be opened.
-  static std::unique_ptr<Tracer> open(Runtime &Owner);
+  /// Opens the files now, as the program may change its directory. An empty path asks for no file.
+  /// Null if none is asked for or none can be opened.
+  static std::unique_ptr<Tracer> open(std::string TimelinePath, std::string GraphPath,
+                                      const WarningHandler &Warn);
+
+  /// Whether the spans' times are written, and not only the graph of commands.
+  bool writesTimeline() const { return TimelineFile.Stream != nullptr; }
 
   /// Starts a span on the calling thread.
   trace::SpanId begin(const char *Category, std::string Name, std::string Details = {});
-  void end(trace::SpanId Id);
+  void end(trace::SpanId Id, bool HasFailed = false);
 
   /// What to call the launches of `Code`. `Location` may be empty.
   void nameKernel(const LoadedKernel &Code, std::string Name, std::string Location);
+  /// Starts the span of a command, which launches `Code` unless that is null.
+  trace::SpanId beginCommand(trace::Span New, const LoadedKernel *Code, bool IsHostAccessor);
+  /// Starts the span again, now and on the calling thread.
+  void moveToThisThread(trace::SpanId Id);
+  /// Puts the span, with no length yet, on the track of `Stream`, which any unique address names.
+  void moveToStream(trace::SpanId Id, const void *Stream,
+                    const std::function<std::string()> &DeviceName);
+  /// Gives the span the times that a device measured, converted to the host's clock.
+  void setTimes(trace::SpanId Id, std::uint64_t Begin, std::uint64_t Length);
 
-  /// The command's dependencies are settled, and it still has its work. Its span takes the place of
-  /// that of its submission in Command::Traced, and it is given markers if it goes to a stream.
-  void addCommand(Command &Claimed);
-  /// The command has gone to a stream. It is held until its markers can be read.
-  void follow(Command &Issued);
-  /// The calling thread carries out the command from now on.
-  void beginOnHost(const Command &Claimed);
-  /// That work is done, or the host accessor is released.
-  void endOnHost(const Command &Claimed);
-
-  /// Writes the files. Later calls record nothing. The streams are idle and the drivers loaded.
+  /// Writes the files. Later calls record nothing.
   void close();
+  /// For the child of a fork: records nothing more, and leaves the files to the parent.
+  void abandon() { Closed = true; }
 
 private:
   struct File {
     std::string Path;
     std::FILE *Stream = nullptr;
   };
-  struct InFlight {
-    Ref<Command> Issued;
-    /// Device time less host time, modulo 2^64.
-    std::uint64_t ClockOffset = 0;
-  };
   struct KernelName {
     std::string Name, Location;
   };
 
-  explicit Tracer(Runtime &Owner);
+  Tracer(std::string TimelinePath, std::string GraphPath, const WarningHandler &Warn);
   File openFile(const char *Variable, std::string Path) const;
   void closeFile(const File &Written) const;
-  void collect();
 
   // These need the lock.
   trace::SpanId add(trace::Span New);
   trace::Span *find(trace::SpanId Id);
   std::size_t threadTrack();
-  std::size_t streamTrack(const Command &Issued);
 
-  Runtime &Owner;
+  const WarningHandler &Warn;
   const File TimelineFile, GraphFile;
 
   std::mutex Mutex;
   bool Closed = false;
   trace::Timeline Recorded;
   std::map<pid_t, std::size_t> ThreadTracks;
-  std::map<const Stream *, std::size_t> StreamTracks;
+  std::map<const void *, std::size_t> StreamTracks;
   std::map<const LoadedKernel *, KernelName> Kernels;
-  std::deque<InFlight> Backlog;
 };
 
 /// A span that lasts as long as its scope.

@@ -178,7 +178,7 @@ TEST_F(LoaderTest, TheDiskCacheServesTheNextRunOfTheSameCompiler) {
   for (const char *Version : {"first", "first", "second", "first"}) {
     CompilerIdentity = Version;
     EXPECT_EQ(launch(App.record()), "gfx942 from ir");
-    forgetLoadedCode();
+    restart();
   }
 }
 
@@ -188,7 +188,7 @@ TEST_F(LoaderTest, ABadCacheFileIsBuiltAgainAndNeverReachesTheDriver) {
   EXPECT_CALL(Gpu, loadModule(_, "gfx942 from ir")).Times(4);
   launch(App.record());
   for (const auto Spoil : {corrupted, truncated, fromTheFuture}) {
-    forgetLoadedCode();
+    restart();
     const fs::path File = CacheFolder.files().at(0);
     const std::string Sound = readFile(File);
     std::ofstream(File) << Sound.substr(0, 32) << Spoil({Sound.substr(32)}).Bytes;

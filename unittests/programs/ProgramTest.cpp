@@ -24,9 +24,10 @@ thread_local KernelId LastLaunched;
 
 ProgramTest::ProgramTest() {
   Gpu.Target.Arch = "gfx942:sramecc+:xnack-";
-  Options.MakePrograms = [this] {
+  Options.MakePrograms = [this](Tracer *Trace) {
     return std::make_unique<Programs>(
-        std::make_unique<Builder>(std::make_unique<MockJit>(*this), DiskCache(CacheFolder.path())));
+        std::make_unique<Builder>(std::make_unique<MockJit>(*this), DiskCache(CacheFolder.path())),
+        Trace);
   };
   ON_CALL(Compiler, Call).WillByDefault(pretendToCompile);
   // A test that wants a build says so.
@@ -101,10 +102,6 @@ std::string ProgramTest::launch(const falx_kernel_record &Record, const Constant
   falx_release(Queue);
   const std::lock_guard Lock(CodeMutex);
   return Error.empty() ? CodeOfKernel.at(LastLaunched) : Error;
-}
-
-void ProgramTest::forgetLoadedCode() {
-  EXPECT_FALSE(runtime().programs().clear(context()).failed());
 }
 
 } // namespace falx::test

@@ -30,8 +30,6 @@ public:
                      falx_bundle *Bundle = nullptr, unsigned Device = 0);
 
   Context &context() { return runtime().devices()[0]->platform().defaultContext(); }
-  /// Leaves nothing but the disk cache, as a new process would find it.
-  void forgetLoadedCode();
 
   testing::MockFunction<Result<std::string>(const format::JitRequest &)> Compiler;
   std::string CompilerIdentity = "first";

@@ -110,7 +110,7 @@ TEST_F(RegistryTest, AChangeToAnExternalFunctionAloneMissesTheCache) {
   for (const std::string Body : {"old", "new", "old"}) {
     const MockModule Library = defining(Body, "f\n", &Plugin);
     EXPECT_EQ(launch(App.record()), "gfx942 from app+" + Body);
-    forgetLoadedCode();
+    restart();
   }
 }
 

@@ -100,8 +100,8 @@ TEST_F(DataMovement, ReinterpretedBufferSharesItsStorage) {
 TEST_F(DataMovement, PlaceholderServesEachGroupThatRequiresIt) {
   IntBuffer Data(Host);
   const sycl::accessor Placeholder(Data);
-  for (const sycl::device &Where : {gpu(0), cpu(), gpu(1)})
-    sycl::queue(Where).submit([&](sycl::handler &Group) {
+  for (const sycl::device &Dev : {gpu(0), cpu(), gpu(1)})
+    sycl::queue(Dev).submit([&](sycl::handler &Group) {
       Group.require(Placeholder);
       Group.parallel_for<class Add>(16, AddToEach{Placeholder, 1});
     });
@@ -133,8 +133,8 @@ TEST_F(DataMovement, UpdateHostWritesTheUsersMemoryEarly) {
 }
 
 TEST_F(DataMovement, UpdateHostReachesMemoryThatIsSharedUnderAMutex) {
-  for (const sycl::device &Where : {gpu(), cpu()}) {
-    sycl::queue Queue(Where);
+  for (const sycl::device &Dev : {gpu(), cpu()}) {
+    sycl::queue Queue(Dev);
     std::mutex Mutex;
     Ints Shared(8, 1);
     IntBuffer Data(Shared, sycl::property::buffer::use_mutex(Mutex)), Part(Data, 4, 4);

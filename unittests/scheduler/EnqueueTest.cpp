@@ -21,7 +21,7 @@ protected:
   void expectNothingEnqueued(const Scene &Made) {
     const Commands Dependencies = dependenciesOf(Made.Kernel);
     ASSERT_THAT(Dependencies, SizeIs(2));
-    EXPECT_EQ(Dependencies[1]->Kind, CommandKind::Transfer);
+    EXPECT_EQ(Dependencies[1]->kind(), CommandKind::Transfer);
     EXPECT_EQ(Dependencies[1]->state(), CommandState::Ready);
     EXPECT_EQ(commandOf(Made.Kernel).state(), CommandState::Blocked);
     EXPECT_EQ(Gpu.queuedWork(), 0U);
@@ -34,25 +34,42 @@ TEST_F(BlockedKernel, EnqueueStopsAtTheFirstBlockedDependencyAndNamesIt) {
   expectNothingEnqueued(Made);
 }
 
-TEST_F(BlockedKernel, NonBlockingEnqueueNamesItAndTouchesNoDependency) {
-  const Scene Made{sycl::queue()};
-  const EnqueueResult Result =
-      scheduler().enqueue(commandOf(Made.Kernel), EnqueueMode::NonBlocking);
-  EXPECT_EQ(Result.Outcome, EnqueueResult::Blocked);
-  EXPECT_EQ(Result.Culprit.get(), &commandOf(Made.Kernel));
+TEST_F(BlockedKernel, EnqueueThatReachesItNamesItAndTouchesNoneOfItsDependencies) {
+  Scene Made{sycl::queue()};
+  const sycl::event Later = nothing(Made.Queue, {Made.Kernel});
+  EXPECT_EQ(graph().blocker(commandOf(Later)).get(), &commandOf(Made.Kernel));
   expectNothingEnqueued(Made);
 }
 
-TEST_F(BlockedKernel, BlockingEnqueueVisitsDependenciesAndNamesTheOneThatFails) {
+TEST_F(BlockedKernel, TransferThatFailsOnceTheKernelIsResumedKeepsItFromRunning) {
   EXPECT_CALL(Gpu, copy).WillOnce(Return(Status(FALX_ERRC_RUNTIME, "the bus is down")));
   EXPECT_CALL(Gpu, launch).Times(0);
   Scene Made{sycl::queue(collectErrors())};
   Made.Closed.open();
-  const EnqueueResult Result = scheduler().enqueue(commandOf(Made.Kernel), EnqueueMode::Blocking);
-  EXPECT_EQ(Result.Outcome, EnqueueResult::Failed);
-  EXPECT_EQ(Result.Culprit.get(), dependenciesOf(Made.Kernel).at(1));
   Made.Queue.wait_and_throw();
+  EXPECT_EQ(commandOf(Made.Kernel).state(), CommandState::Failed);
   EXPECT_THAT(AsyncErrors, ElementsAre(HasSubstr("the bus is down")));
+}
+
+/// A host accessor's command is blocked from the start, and its enqueue is the blocking kind.
+class BlockingEnqueue : public SchedulerTest {
+protected:
+  BlockingEnqueue() { Options.KeepFinishedCommands = true; }
+};
+
+TEST_F(BlockingEnqueue, VisitsDependenciesAndNamesTheOneThatFails) {
+  sycl::queue Queue;
+  IntBuffer Data(1);
+  set(Queue, Data, 1);
+  EXPECT_CALL(Gpu, copy).WillOnce(Return(Status(FALX_ERRC_RUNTIME, "the bus is down")));
+  EXPECT_THAT([&] { contents(Data); }, Raises(sycl::errc::runtime, HasSubstr("the bus is down")));
+
+  const Ref<Command> Accessor = graph().all().back();
+  EXPECT_EQ(Accessor->kind(), CommandKind::HostAccess);
+  EXPECT_EQ(Accessor->state(), CommandState::Failed);
+  const Ref<Command> Transfer = graph().dependencies(*Accessor).back();
+  EXPECT_EQ(Transfer->kind(), CommandKind::Transfer);
+  EXPECT_EQ(Accessor->failure().message(), Transfer->failure().message());
 }
 
 using Enqueue = SchedulerTest;
@@ -179,6 +196,28 @@ TEST_F(Enqueue, HundredThousandBufferCommandsKeepFewEdgesAndLeaves) {
   }
   EXPECT_THAT(graph().readLeaves(storageOf(Data)), SizeIs(Leaves::Limit));
   EXPECT_TRUE(std::ranges::all_of(Samples, &Command::isUnique));
+}
+
+TEST_F(Enqueue, AThreadWaitsBetweenDevicesWhoseStreamsCannot) {
+  Gpu.Facts.OrdersAcrossDevices = false;
+  EXPECT_CALL(Gpu, orderAfter).Times(0);
+  sycl::queue First(gpu(0)), Second(gpu(1));
+  nothing(Second, {nothing<class Early>(First)}).wait();
+  EXPECT_THAT(Gpu.finishedKernels(), ElementsAre("Early", "Nothing"));
+}
+
+TEST_F(Enqueue, CopyThatBlocksLeavesItsStreamToOtherThreads) {
+  sycl::queue Queue(InOrder);
+  const sycl::event Earlier = nothing(Queue);
+  nothing(Queue);
+  ASSERT_FALSE(unwrap(sycl::detail::impl::of(Queue)).shareStream().failed());
+  EXPECT_CALL(Gpu, copy).WillOnce([&](StreamId Stream, const Copy &Work) {
+    EXPECT_FALSE(std::async(std::launch::async, isComplete, Earlier).get());
+    return Gpu.FakeBackend::copy(Stream, Work);
+  });
+  int From = 1, To = 0;
+  Queue.copy(&From, &To, 1).wait();
+  EXPECT_EQ(To, 1);
 }
 
 } // namespace

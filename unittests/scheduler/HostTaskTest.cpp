@@ -50,6 +50,61 @@ TEST_F(HostTask, MaySubmitAndWait) {
   EXPECT_THAT(Gpu.finishedKernels(), SizeIs(1));
 }
 
+TEST_F(HostTask, MoreThanThePoolHoldsMayEachWaitForAnother) {
+  sycl::queue Outer, Inner;
+  const unsigned Limit = std::max(32U, std::thread::hardware_concurrency());
+  std::latch PoolIsFull(Limit);
+  std::atomic<unsigned> Started = 0, Done = 0;
+  for (unsigned Task = 0; Task < 3 * Limit; ++Task)
+    hostTask(Outer, [&] {
+      if (Started++ < Limit)
+        PoolIsFull.arrive_and_wait();
+      hostTask(Inner, [&] { ++Done; }).wait();
+    });
+  Outer.wait();
+  EXPECT_EQ(Done, 3 * Limit);
+}
+
+TEST(ThreadPool, GrowsWhenAllItsJobsWaitForOneThatHasNotStarted) {
+  std::latch Meeting(9);
+  ThreadPool Pool("test", /*Limit=*/2, /*Patience=*/std::chrono::milliseconds(1));
+  for (int Job = 0; Job < 9; ++Job)
+    EXPECT_FALSE(Pool.post([&] { Meeting.arrive_and_wait(); }).failed());
+  Pool.stop();
+  EXPECT_TRUE(Meeting.try_wait());
+}
+
+TEST_F(HostTask, EachUserOfAPlaceholderSeesItsOwnCopy) {
+  sycl::queue Queue;
+  int Value = 7;
+  IntBuffer Data(&Value, 1);
+  const sycl::accessor Placeholder(Data, sycl::read_only);
+  std::latch BothRun(2), BothLooked(2);
+  const int *OnHost = nullptr, *OnItsThread = nullptr, *OnDevice = nullptr;
+  const auto Look = [&](const int *&Seen) { Seen = &Placeholder[0]; };
+  Queue.submit([&](sycl::handler &Group) {
+    Group.require(Placeholder);
+    Group.host_task([&] {
+      BothRun.arrive_and_wait();
+      Look(OnHost);
+      std::thread(Look, std::ref(OnItsThread)).join();
+      BothLooked.arrive_and_wait();
+    });
+  });
+  Queue.submit([&](sycl::handler &Group) {
+    Group.require(Placeholder);
+    Group.host_task([&](sycl::interop_handle) {
+      BothRun.arrive_and_wait();
+      Look(OnDevice);
+      BothLooked.arrive_and_wait();
+    });
+  });
+  Queue.wait();
+  EXPECT_EQ(OnHost, &Value);
+  EXPECT_EQ(OnItsThread, &Value);
+  EXPECT_THAT(OnDevice, AllOf(NotNull(), Ne(&Value)));
+}
+
 TEST_F(HostTask, MayHoldTheLastCopyOfItsBuffer) {
   int Value = 0;
   sycl::queue Queue;
@@ -83,6 +138,27 @@ TEST_F(HostTask, ExceptionGoesToTheContextsHandlerAtTheLatestWhenTheQueueIsDestr
     hostTask(Queue, [] { throw std::range_error("too far"); }).wait();
   }
   EXPECT_THAT(AsyncErrors, ElementsAre("too far"));
+}
+
+TEST_F(HostTask, ExceptionAfterTheQueueHasGoneIsPrintedAtOnce) {
+  std::optional<sycl::queue> Queue(std::in_place, collectErrors());
+  Gate Closed(*Queue);
+  nothing(*Queue);
+  hostTask(*Queue, [] { throw std::range_error("too late"); }, {Closed.event()});
+  Queue.reset();
+  Closed.open();
+  scheduler().drain();
+  EXPECT_THAT(takeWarnings(), ElementsAre(HasSubstr("queue was destroyed: too late")));
+}
+
+TEST_F(HostTask, ExceptionAfterTheQueueHasGoneReachesTheHandlerThroughItsEvent) {
+  std::optional<sycl::queue> Queue(std::in_place, collectErrors());
+  Gate Closed(*Queue);
+  sycl::event Task = hostTask(*Queue, [] { throw std::range_error("too late"); }, {Closed.event()});
+  Queue.reset();
+  Closed.open();
+  Task.wait_and_throw();
+  EXPECT_THAT(AsyncErrors, ElementsAre("too late"));
 }
 
 TEST_F(HostTask, ExceptionWithNoHandlerIsPrintedAndTerminates) {

@@ -50,7 +50,7 @@ TEST_F(KeptGraph, EvictionAcrossContextsGoesThroughAConnectCommand) {
   const std::vector<sycl::event> Readers = readTimes(Old, Data, 8);
   const Commands Followed = dependenciesOf(read(New, Data));
   ASSERT_THAT(Followed, SizeIs(1));
-  EXPECT_EQ(Followed[0]->Kind, CommandKind::Connect);
+  EXPECT_EQ(Followed[0]->kind(), CommandKind::Connect);
   EXPECT_THAT(plain(graph().dependencies(*Followed[0])), ElementsAre(&commandOf(Readers[0])));
   EXPECT_EQ(plain(graph().users(commandOf(Readers[0]))), Followed);
 }
@@ -92,7 +92,7 @@ TEST_F(LeavesTest, HostAccessorIsNotEvictedIntoAFalseDependency) {
   EXPECT_THAT(Gpu.finishedKernels(), SizeIs(20));
 
   const sycl::event Writer = add(Queue, Data);
-  EXPECT_EQ(graph().blocker(commandOf(Writer))->Kind, CommandKind::HostAccess);
+  EXPECT_EQ(graph().blocker(commandOf(Writer))->kind(), CommandKind::HostAccess);
 }
 
 TEST_F(LeavesTest, ParkedCommandIsNotEvictedIntoAFalseDependency) {
@@ -106,6 +106,37 @@ TEST_F(LeavesTest, ParkedCommandIsNotEvictedIntoAFalseDependency) {
   sycl::event::wait(readTimes(Queue, Data, 20));
   const sycl::event Writer = add(Queue, Data);
   EXPECT_THAT(dependenciesOf(Writer), Contains(&commandOf(Parked)));
+}
+
+TEST_F(LeavesTest, ParkedSubBufferCommandsFollowExactlyThoseThatTheyOverlap) {
+  constexpr std::size_t Parts = 256;
+  sycl::queue Queue;
+  IntBuffer Data(4 * Parts);
+  const sycl::host_accessor Held(Data);
+  std::minstd_rand Random;
+  const auto AnyRange = [&] {
+    const std::size_t Size = 1 + Random() % (1 << Random() % 8), Begin = Random() % (Parts - Size);
+    return ByteRange{Begin, Begin + Size};
+  };
+  std::vector<std::pair<ByteRange, sycl::event>> Readers;
+  while (Readers.size() < 200) {
+    const ByteRange Range = AnyRange();
+    IntBuffer Part(Data, 4 * Range.Begin, 4 * Range.size());
+    Readers.emplace_back(Range, read(Queue, Part));
+  }
+  for (int Round = 0; Round < 20; ++Round) {
+    const ByteRange Range = AnyRange();
+    IntBuffer Part(Data, 4 * Range.Begin, 4 * Range.size());
+    Commands Expected, Found = dependenciesOf(add(Queue, Part));
+    std::erase_if(Found, [](Command *Each) { return !Each->queue() || Each->writesBuffer(); });
+    for (const auto &[Read, Event] : Readers)
+      if (Read.overlaps(Range))
+        Expected.push_back(&commandOf(Event));
+    std::ranges::sort(Expected);
+    std::ranges::sort(Found);
+    EXPECT_EQ(Found, Expected);
+    std::erase_if(Readers, [&](const auto &Each) { return Range.contains(Each.first); });
+  }
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "runtime/platform/DeviceClock.h"
+#include "runtime/support/Time.h"
 #include "unittests/scheduler/SchedulerTest.h"
 
 namespace falx::test {
@@ -12,7 +12,8 @@ protected:
     return sycl::queue(sycl::property::queue::enable_profiling());
   }
 
-  /// The event's three times lie, in order, between `Before` and what `Clock` gives afterwards.
+  /// The event's three times lie, in strict order, between `Before` and what `Clock` gives
+  /// afterwards.
   static void expectTimes(const sycl::event &Event, std::uint64_t Before,
                           const std::function<std::uint64_t()> &Clock) {
     // The submit time is estimated from the host's clock, and errs early.
@@ -21,7 +22,8 @@ protected:
                                    Event.get_profiling_info<moment::command_submit>(),
                                    Event.get_profiling_info<moment::command_start>(),
                                    Event.get_profiling_info<moment::command_end>(), Clock()};
-    EXPECT_TRUE(std::ranges::is_sorted(Times)) << PrintToString(Times);
+    EXPECT_EQ(std::ranges::adjacent_find(Times, std::greater_equal()), std::end(Times))
+        << PrintToString(Times);
   }
   void expectDeviceTimes(const sycl::event &Event) {
     expectTimes(Event, deviceTime(), [this] { return deviceTime(); });
@@ -46,6 +48,22 @@ TEST_F(Profiling, AllThreeTimesCanBeRead) {
   expectDeviceTimes(Queue.copy(&From, &To, 1));
   expectDeviceTimes(hostTask(Queue, [] {}));
   expectDeviceTimes(Queue.ext_oneapi_submit_barrier());
+}
+
+// The mock runs a kernel only when something waits, so the test knows when that was.
+TEST_F(Profiling, StartAndEndAreWhenTheDeviceRanTheKernel) {
+  sycl::queue Queue = profilingQueue();
+  std::uint64_t Ran = 0;
+  const sycl::event Kernel = Queue.single_task([&] { Ran = hostTime(); });
+  const std::uint64_t Submitted = deviceTime(), Offset = Submitted - hostTime();
+  Gpu.finish();
+  const std::uint64_t Finished = deviceTime();
+  const std::uint64_t Times[] = {Kernel.get_profiling_info<moment::command_submit>(), Submitted,
+                                 Kernel.get_profiling_info<moment::command_start>(),
+                                 Kernel.get_profiling_info<moment::command_end>(), Finished};
+  EXPECT_EQ(std::ranges::adjacent_find(Times, std::greater_equal()), std::end(Times))
+      << PrintToString(Times);
+  EXPECT_LT(Ran + Offset, Times[3]);
 }
 
 TEST_F(Profiling, WithoutThePropertyEachTimeThrows) {

@@ -6,12 +6,13 @@ namespace falx::test {
 namespace {
 
 /// Two GPUs of one back end, one of another, and a CPU.
-Result<std::unique_ptr<Backend>> openShuffled(falx_backend Kind, unsigned Seed) {
-  auto Made = std::make_unique<FakeBackend>(Kind, Kind == FALX_BACKEND_HIP ? 2 : 1);
+Result<std::shared_ptr<Backend>> openShuffled(falx_backend Kind, unsigned Seed) {
+  auto Made = std::make_shared<FakeBackend>(Kind, Kind == FALX_BACKEND_HIP ? 2 : 1);
   Made->HasPeerAccess = Seed % 2 == 0;
   Made->Facts.PageableCopiesBlock &= Seed % 3 != 0;
+  Made->Facts.OrdersAcrossDevices = Seed % 5 != 0;
   Made->shuffle(Seed);
-  return std::unique_ptr<Backend>(std::move(Made));
+  return std::shared_ptr<Backend>(std::move(Made));
 }
 
 // With --gtest_shuffle, each --gtest_random_seed gives other programs, as does each repeat.

@@ -44,6 +44,31 @@ TEST_F(Refusal, PlaceholderThatIsNotRequiredThrows) {
               Raises(errc::kernel_argument, HasSubstr("handler::require")));
 }
 
+TEST_F(Refusal, LaunchFromALaterReleaseRunsUnlessItSetsWhatIsUnknown) {
+  sycl::queue Queue;
+  MockModule App({{"Plain"}});
+  char Argument = 0;
+  struct {
+    falx_launch_command Known;
+    std::uint64_t Added;
+  } Launch{};
+  Launch.Known.kernel = {&App.record(), &Argument, {1, 1, 1}, {1, 1, 1}, {}, 0, {}, {}, 0, 0};
+  const auto Submit = [&](falx_command_kind Kind, const void *Details) {
+    const falx_command Command{sizeof Command, Kind, nullptr, 0, nullptr, 0, {}, Details};
+    const auto Error =
+        Ref<falx_error>::adopt(falx_queue_submit(sycl::detail::impl::of(Queue), &Command, nullptr));
+    return Error ? Error->Failure.code() : FALX_ERRC_SUCCESS;
+  };
+  EXPECT_EQ(Submit(FALX_COMMAND_KERNEL, &Launch.Known.kernel), FALX_ERRC_SUCCESS);
+  EXPECT_EQ(Submit(FALX_COMMAND_LAUNCH, &Launch), FALX_ERRC_INVALID);
+  Launch.Known.struct_size = sizeof Launch;
+  EXPECT_EQ(Submit(FALX_COMMAND_LAUNCH, &Launch), FALX_ERRC_SUCCESS);
+  Launch.Added = 1;
+  EXPECT_EQ(Submit(FALX_COMMAND_LAUNCH, &Launch), FALX_ERRC_FEATURE_NOT_SUPPORTED);
+  Queue.wait();
+  EXPECT_THAT(Gpu.finishedKernels(), ElementsAre("Plain", "Plain"));
+}
+
 using Failure = SchedulerTest;
 
 const Status Broken(FALX_ERRC_RUNTIME, "the device is broken");

@@ -1,9 +1,7 @@
 // The vocabulary of the scheduler's tests.
 #pragma once
 
-#include "runtime/memory/Buffer.h"
-#include "runtime/scheduler/GraphView.h"
-#include "runtime/scheduler/Queue.h"
+#include "runtime/memory/buffers/GraphView.h"
 #include "unittests/support/MockIntegrationHeader.h"
 #include "unittests/support/RuntimeTest.h"
 
@@ -131,8 +129,8 @@ protected:
   }
   static sycl::device cpu() { return sycl::device(sycl::cpu_selector_v); }
   /// A queue with a context of its own.
-  static sycl::queue isolatedQueue(const sycl::device &Where = gpu()) {
-    return sycl::queue(sycl::context(Where), Where);
+  static sycl::queue isolatedQueue(const sycl::device &Dev = gpu()) {
+    return sycl::queue(sycl::context(Dev), Dev);
   }
 
   /// A handler that adds the message of each error to AsyncErrors.

@@ -10,15 +10,15 @@ using Usm = SchedulerTest;
 
 TEST_F(Usm, PointerQueriesKnowTheKindTheDeviceAndTheContext) {
   const sycl::queue Queue(gpu(1));
-  const sycl::context Within = Queue.get_context();
+  const sycl::context Ctx = Queue.get_context();
   for (const alloc Kind : {alloc::device, alloc::shared, alloc::host}) {
     int *const Memory = sycl::malloc<int>(4, Queue, Kind);
-    EXPECT_EQ(sycl::get_pointer_type(Memory + 3, Within), Kind);
-    EXPECT_EQ(sycl::get_pointer_device(Memory, Within), gpu(Kind == alloc::host ? 0 : 1));
-    EXPECT_EQ(sycl::get_pointer_type(Memory + 4, Within), alloc::unknown);
+    EXPECT_EQ(sycl::get_pointer_type(Memory + 3, Ctx), Kind);
+    EXPECT_EQ(sycl::get_pointer_device(Memory, Ctx), gpu(Kind == alloc::host ? 0 : 1));
+    EXPECT_EQ(sycl::get_pointer_type(Memory + 4, Ctx), alloc::unknown);
     EXPECT_EQ(sycl::get_pointer_type(Memory, sycl::context(gpu(1))), alloc::unknown);
     sycl::free(Memory, Queue);
-    EXPECT_EQ(sycl::get_pointer_type(Memory, Within), alloc::unknown);
+    EXPECT_EQ(sycl::get_pointer_type(Memory, Ctx), alloc::unknown);
   }
 }
 
@@ -114,6 +114,86 @@ TEST_F(Usm, PrefetchAndAdviceReachTheBackEnd) {
   EXPECT_CALL(Gpu, hint(_, FieldsAre(Memory, 32, 3)));
   Queue.prefetch(Memory, 64);
   Queue.mem_advise(Memory, 32, 3);
+}
+
+TEST_F(Usm, FreedMemoryIsNotReusedWhileACommandThatMayUseItIsParked) {
+  sycl::queue Queue;
+  void *const Memory = sycl::malloc_device(8, Queue);
+  Gate Closed(Queue);
+  nothing(Queue, {Closed.event()});
+  sycl::free(Memory, Queue);
+  EXPECT_NE(sycl::malloc_device(8, Queue), Memory);
+  Closed.open();
+  scheduler().awaitPending(unwrap(sycl::detail::impl::of(Queue)));
+  EXPECT_NE(sycl::malloc_device(8, Queue), Memory);
+  Queue.wait();
+  EXPECT_EQ(sycl::malloc_device(8, Queue), Memory);
+}
+
+TEST_F(Usm, CommandsOlderThanAnAllocationDoNotHoldItBack) {
+  sycl::queue Queue;
+  const Gate Closed(Queue);
+  void *const Memory = sycl::malloc_device(8, Queue);
+  sycl::free(Memory, Queue);
+  EXPECT_EQ(sycl::malloc_device(8, Queue), Memory);
+}
+
+TEST_F(Usm, NoWaitOrPollFreesMemoryWhileTheDeviceIsBusy) {
+  sycl::queue Queue(InOrder);
+  void *const Memory = sycl::malloc_shared(8, Queue);
+  const sycl::event First = nothing<class Early>(Queue);
+  sycl::free(Memory, Queue);
+  nothing(Queue);
+  EXPECT_CALL(Gpu, deallocate).Times(0);
+  First.wait();
+  EXPECT_TRUE(isComplete(First));
+  sycl::free(sycl::malloc_device(8, Queue), Queue);
+  Mock::VerifyAndClearExpectations(&Gpu);
+
+  EXPECT_CALL(Gpu, deallocate(_, _, Memory, _));
+  Queue.wait();
+  Mock::VerifyAndClearExpectations(&Gpu);
+}
+
+TEST_F(Usm, AnotherThreadWaitsToFreeALargeBlockOfABusyDevice) {
+  Gpu.DeviceFacts.global_memory_bytes = 8192;
+  sycl::queue Queue(InOrder);
+  void *const Memory = sycl::malloc_device(4096, Queue);
+  const sycl::event First = nothing<class Early>(Queue);
+  sycl::free(Memory, Queue);
+  nothing(Queue);
+  std::promise<std::thread::id> Freer;
+  EXPECT_CALL(Gpu, deallocate).WillOnce([&](auto... Arguments) {
+    Freer.set_value(std::this_thread::get_id());
+    return Gpu.FakeBackend::deallocate(Arguments...);
+  });
+  First.wait();
+  EXPECT_NE(Freer.get_future().get(), std::this_thread::get_id());
+  Queue.wait();
+}
+
+TEST_F(Usm, FreeLooksOnlyAtStreamsThatHaveWork) {
+  std::vector<sycl::queue> Queues(20);
+  for (sycl::queue &Each : Queues)
+    nothing(Each).wait();
+  nothing(Queues[0]);
+  EXPECT_THAT(scheduler().streams(*runtime().devices()[0]).busyStreams().size(), 1);
+}
+
+TEST_F(Usm, BufferThatWaitsForRoomDoesNotHoldUpItsOtherUsers) {
+  Gpu.DeviceFacts.global_memory_bytes = 8192;
+  sycl::queue Queue;
+  {
+    IntBuffer Deferred(2048);
+    add(Queue, Deferred);
+  }
+  IntBuffer Data(2048);
+  EXPECT_CALL(Gpu, synchronize).WillOnce([&](StreamId Stream) {
+    std::async(std::launch::async, contents, std::ref(Data)).wait();
+    return Gpu.FakeBackend::synchronize(Stream);
+  });
+  set(Queue, Data, 1);
+  Mock::VerifyAndClearExpectations(&Gpu);
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "unittests/support/FakeBackend.h"
 
 #include "runtime/backends/Common.h"
-#include "runtime/platform/DeviceClock.h"
 #include "runtime/support/Text.h"
+#include "runtime/support/Time.h"
 
 #include <gtest/gtest.h>
 

@@ -3,14 +3,13 @@
 namespace falx::test {
 
 MockRuntime::MockRuntime()
-    : UnopenedGpu(std::make_unique<testing::NiceMock<MockBackend>>(FALX_BACKEND_HIP, 2)),
-      UnopenedCpu(std::make_unique<testing::NiceMock<MockBackend>>(FALX_BACKEND_CPU, 1)),
-      Gpu(*UnopenedGpu), Cpu(*UnopenedCpu) {
-  Options.OpenBackend = [this](falx_backend Kind) -> Result<std::unique_ptr<Backend>> {
+    : SharedGpu(std::make_shared<testing::NiceMock<MockBackend>>(FALX_BACKEND_HIP, 2)),
+      SharedCpu(std::make_shared<testing::NiceMock<MockBackend>>(FALX_BACKEND_CPU, 1)),
+      Gpu(*SharedGpu), Cpu(*SharedCpu) {
+  Options.OpenBackend = [this](falx_backend Kind) -> Result<std::shared_ptr<Backend>> {
     if (Kind != FALX_BACKEND_HIP && Kind != FALX_BACKEND_CPU)
       return Status(FALX_ERRC_PLATFORM, "the mock has no such driver");
-    return std::unique_ptr<Backend>(
-        std::move(Kind == FALX_BACKEND_HIP ? UnopenedGpu : UnopenedCpu));
+    return std::shared_ptr<Backend>(Kind == FALX_BACKEND_HIP ? SharedGpu : SharedCpu);
   };
   Options.Warn = [this](const std::string &Message) {
     const std::lock_guard Lock(Mutex);
@@ -24,7 +23,10 @@ MockRuntime::~MockRuntime() {
 }
 
 void MockRuntime::start() { Instance.emplace(Options); }
-void MockRuntime::stop() { Instance.reset(); }
+void MockRuntime::stop() {
+  Instance.reset();
+  SharedGpu = SharedCpu = nullptr;
+}
 
 std::vector<std::string> MockRuntime::takeWarnings() {
   const std::lock_guard Lock(Mutex);

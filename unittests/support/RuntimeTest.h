@@ -1,7 +1,7 @@
 // A runtime over mock back ends, and the fixture that gives each test its own.
 #pragma once
 
-#include "runtime/platform/Runtime.h"
+#include "runtime/api/Runtime.h"
 #include "unittests/support/MockBackend.h"
 
 namespace falx::test {
@@ -17,13 +17,15 @@ public:
   void start();
   /// Destroys the runtime and the back ends, which check that nothing has leaked.
   void stop();
+  /// Replaces the runtime with a new one over the same back ends, as the next process would have.
+  void restart() { Instance.emplace(Options); }
 
   Runtime &runtime() { return *Instance; }
   /// Removes and returns what the runtime has warned of. A warning that is left fails the test.
   std::vector<std::string> takeWarnings();
 
 private:
-  std::unique_ptr<MockBackend> UnopenedGpu, UnopenedCpu;
+  std::shared_ptr<MockBackend> SharedGpu, SharedCpu;
   std::mutex Mutex;
   std::vector<std::string> Warnings;
   std::optional<Runtime> Instance;

@@ -44,7 +44,9 @@ typedef enum falx_command_kind {
   FALX_COMMAND_NATIVE,
   FALX_COMMAND_NATIVE_TASK,
   /* One replay of the falx_executable in `owned.state`. */
-  FALX_COMMAND_GRAPH
+  FALX_COMMAND_GRAPH,
+  /* As FALX_COMMAND_KERNEL, with a falx_launch_command. */
+  FALX_COMMAND_LAUNCH
 } falx_command_kind;
 
 typedef struct falx_constant {
@@ -68,6 +70,15 @@ typedef struct falx_kernel_command {
   size_t constant_count;
   size_t log_bytes; /* the characters that the kernel's streams may print */
 } falx_kernel_command;
+
+/* The successor of falx_kernel_command, which has no size and so cannot grow. New fields go at the
+ * end, and zero means in each what leaving it out does. A runtime refuses a launch that sets a
+ * field or a flag which it does not know. */
+typedef struct falx_launch_command {
+  uint32_t struct_size;
+  uint32_t flags; /* none is defined */
+  falx_kernel_command kernel;
+} falx_launch_command;
 
 /* The region of a required accessor if `access` is set, or else dense memory of any kind. */
 typedef struct falx_place {
@@ -113,7 +124,7 @@ typedef struct falx_command {
   size_t requirement_count;
   /* Destroyed once the command is complete, and for a host task before its event is. */
   falx_owned owned;
-  /* A falx_kernel_command, falx_memory_command or falx_task_command, as `kind` says. */
+  /* The structure that goes with `kind`, such as a falx_launch_command, if there is one. */
   const void *details;
 } falx_command;
 

@@ -97,10 +97,4 @@ Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
   });
 }
 
-void Builder::forget() {
-  const auto Every = [](const SharedImage &) { return true; };
-  IrByChecksum.eraseIf(Every);
-  Built.eraseIf(Every);
-}
-
 } // namespace falx

@@ -32,9 +32,6 @@ public:
   Result<SharedImage> build(const Sources &From, std::string_view Symbol, const Constants &Values,
                             const CodeTarget &Target, Tracer *Trace);
 
-  /// Empties the memory, and leaves the disk alone.
-  void forget();
-
 private:
   Result<SharedImage> readIr(const ImagePlace &Place);
 

@@ -28,15 +28,4 @@ const SharedKernel *KernelTable::insert(const KernelKey &Key, SharedKernel Kerne
   return &Entries.back().Kernel;
 }
 
-std::vector<SharedKernel> KernelTable::take() {
-  const std::lock_guard Lock(Mutex);
-  std::vector<SharedKernel> Kernels;
-  for (Entry &Each : Entries)
-    Kernels.push_back(std::move(Each.Kernel));
-  Current.store(nullptr, std::memory_order_release);
-  Generations.clear();
-  Entries.clear();
-  return Kernels;
-}
-
 } // namespace falx

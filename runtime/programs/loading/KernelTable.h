@@ -37,9 +37,6 @@ public:
   /// Keeps the first kernel given for a key.
   const SharedKernel *insert(const KernelKey &Key, SharedKernel Kernel);
 
-  /// Empties the table, which no other thread may be reading.
-  std::vector<SharedKernel> take();
-
 private:
   struct Entry {
     KernelKey Key;

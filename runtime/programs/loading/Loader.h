@@ -13,24 +13,24 @@ using SharedKernel = std::shared_ptr<const LoadedKernel>;
 /// Any thread may call any method. No lock is held during a build or a call to a back end.
 class Loader {
 public:
-  explicit Loader(std::unique_ptr<Builder> Source) : Source(std::move(Source)) {}
+  /// `Trace` may be null.
+  Loader(std::unique_ptr<Builder> Builds, Tracer *Trace)
+      : Builds(std::move(Builds)), Trace(Trace) {}
 
-  Result<SharedKernel> load(const KernelIdentity &Kernel, registry::Site Definition, Device &Where,
+  Result<SharedKernel> load(const KernelIdentity &Kernel, registry::Site Definition, Device &Dev,
                             Constants Values);
 
-  /// Unloads those of `Kernels`' programs that nothing else holds. None of them may be running.
-  Status unload(std::vector<SharedKernel> Kernels);
-
-  Builder &builder() const { return *Source; }
+  Builder &builder() const { return *Builds; }
 
 private:
   using SharedProgram = std::shared_ptr<Program>;
 
-  Result<SharedProgram> choose(std::string_view Symbol, registry::Site Definition, Device &Where,
+  Result<SharedProgram> choose(std::string_view Symbol, registry::Site Definition, Device &Dev,
                                Constants Values);
-  Result<SharedProgram> loadOnce(const SharedImage &Code, Device &Where);
+  Result<SharedProgram> loadOnce(const SharedImage &Code, Device &Dev);
 
-  const std::unique_ptr<Builder> Source;
+  const std::unique_ptr<Builder> Builds;
+  Tracer *const Trace;
   /// By device and checksum, so that a library that is opened again finds its code loaded.
   OnceMap<std::pair<unsigned, std::string>, SharedProgram> Loaded;
 };

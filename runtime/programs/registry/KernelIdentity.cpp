@@ -1,6 +1,6 @@
 #include "runtime/programs/registry/KernelIdentity.h"
 
-#include "runtime/platform/Platform.h"
+#include "runtime/devices/Device.h"
 #include "runtime/programs/registry/Records.h"
 #include "runtime/support/Text.h"
 

@@ -1,5 +1,6 @@
 #include "runtime/programs/registry/Registry.h"
 
+#include "runtime/support/RuntimeCall.h"
 #include "runtime/support/Text.h"
 
 #include <dlfcn.h>
@@ -158,7 +159,8 @@ void visitOutwards(std::uint64_t Module, const Visitor &Visit) {
 using namespace falx::registry;
 
 void falx_register_module(falx_module_record *Record) {
-  if (Record->version > FALX_RECORD_VERSION)
+  const falx::RuntimeCall Call;
+  if (Record->version > FALX_RECORD_VERSION || Call.isRefused())
     return;
   const std::lock_guard Lock(state().Mutex);
   const std::uint64_t Serial = ++state().LastSerial;
@@ -168,6 +170,9 @@ void falx_register_module(falx_module_record *Record) {
 
 // Loaded code is a copy, so the module's kernels may still be queued or running.
 void falx_unregister_module(falx_module_record *Record) {
+  const falx::RuntimeCall Call;
+  if (Call.isRefused())
+    return;
   const std::lock_guard Lock(state().Mutex);
   state().Modules.erase(serialOf(*Record));
 }

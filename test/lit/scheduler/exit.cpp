@@ -2,7 +2,8 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %falx -O1 -shared -fPIC -DVALUE=1 %S/../linking/Inputs/plugin.cpp -o libunused.so
 // RUN: %falx -O1 %s -Wl,--no-as-needed %t/libunused.so -o main
-// RUN: for way in return exit thread task accessor; do ./main $way 2>&1 | FileCheck %s; done
+// RUN: for way in return exit thread task inner-task accessor waiting-task; do \
+// RUN:   ./main $way 2>&1 | FileCheck %s || exit 1; done
 // CHECK-NOT: {{.}}
 // CHECK: {{^}}early 1000, late 1000, shared 1000{{$}}
 // CHECK-NOT: {{.}}
@@ -46,6 +47,10 @@ static void increment(sycl::buffer<int> &data) {
   });
 }
 
+template <typename Task> static sycl::event run_task(Task task) {
+  return queue.submit([&](sycl::handler &cgh) { cgh.host_task(task); });
+}
+
 int main(int, char **argv) {
   late.emplace(&seen.late, 1);
   user.queue.emplace(sycl::property::queue::in_order());
@@ -63,7 +68,15 @@ int main(int, char **argv) {
   } else if (way == "thread") {
     std::thread([] { std::exit(0); }).join();
   } else if (way == "task") {
-    queue.submit([](sycl::handler &cgh) { cgh.host_task([] { std::exit(0); }); }).wait();
+    run_task([] { std::exit(0); }).wait();
+  } else if (way == "inner-task") {
+    // The outer task waits for one that never ends.
+    run_task([] { run_task([] { std::exit(0); }).wait(); }).wait();
+  } else if (way == "waiting-task") {
+    sycl::buffer<int> local(1);
+    const sycl::host_accessor held(local);
+    run_task([&] { sycl::host_accessor{local}[0] = 1; });
+    std::exit(0);
   } else if (way == "accessor") {
     // exit does not destroy the accessor, so this kernel can never run.
     sycl::buffer<int> local(1);

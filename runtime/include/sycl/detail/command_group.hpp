@@ -135,19 +135,24 @@ public:
 
   [[gnu::noinline]] event submit(falx_bundle *bundle, const falx_constant *constants,
                                  std::size_t constant_count) {
+    falx_command command = {sizeof command,           kind,
+                            dependencies.begin(),     dependencies.size(),
+                            requirements.begin(),     requirements.size(),
+                            std::exchange(owned, {}), &kernel};
+    // Objects of every release share this class, so its members stay as they are.
+    falx_launch_command launch;
     if (kind == FALX_COMMAND_KERNEL) {
+      launch = {sizeof launch, 0, kernel};
       // A kernel without work-groups may not hold a local accessor, so any that were made are
       // unused.
-      kernel.local_bytes = kernel.record->kind >= FALX_KERNEL_ND_RANGE ? local_bytes : 0;
-      kernel.log_bytes = log_bytes;
-      kernel.bundle = bundle;
-      kernel.constants = constants;
-      kernel.constant_count = constant_count;
+      launch.kernel.local_bytes = kernel.record->kind >= FALX_KERNEL_ND_RANGE ? local_bytes : 0;
+      launch.kernel.log_bytes = log_bytes;
+      launch.kernel.bundle = bundle;
+      launch.kernel.constants = constants;
+      launch.kernel.constant_count = constant_count;
+      command.kind = FALX_COMMAND_LAUNCH;
+      command.details = &launch;
     }
-    const falx_command command = {sizeof command,           kind,
-                                  dependencies.begin(),     dependencies.size(),
-                                  requirements.begin(),     requirements.size(),
-                                  std::exchange(owned, {}), &kernel};
     handle<falx_event> result;
     check(falx_queue_submit(queue, &command, result.out()));
     return impl::make<event>(std::move(result));

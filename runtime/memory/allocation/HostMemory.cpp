@@ -1,0 +1,48 @@
+#include "runtime/memory/allocation/HostMemory.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace falx {
+
+/// A cache line, and the widest vector.
+static constexpr std::size_t MinHostAlignment = 64;
+
+/// The user's allocator is for the buffer's host memory. With property::buffer::use_mutex, that is
+/// the memory which the user gave, so the private copy that commands work on does not come from it.
+static falx_allocator allocatorFor(const falx_buffer_spec &Spec) {
+  const bool Shares = Spec.host_data && Spec.mutex.state && !(Spec.flags & FALX_BUFFER_COPY_DATA);
+  return Shares ? falx_allocator{} : Spec.allocator;
+}
+
+HostMemory::HostMemory(const falx_buffer_spec &Spec)
+    : Size(Spec.size), Alignment(std::max(Spec.alignment, MinHostAlignment)),
+      Allocator(allocatorFor(Spec)), Mutex(Spec.mutex), AllocatorState(Spec.allocator.owned),
+      UserDataOwner(Spec.host_owner), UserData(static_cast<std::byte *>(Spec.host_data)) {}
+
+HostMemory::~HostMemory() {
+  if (OwnData && Allocator.allocate)
+    Allocator.deallocate(AllocatorState.state(), OwnData, Size);
+  else
+    ::operator delete(OwnData, std::align_val_t(Alignment));
+}
+
+void HostMemory::forgetUserData() {
+  UserData = nullptr;
+  UserDataOwner = {};
+}
+
+Result<std::byte *> HostMemory::allocate(const void *Contents) {
+  if (Size <= PTRDIFF_MAX)
+    OwnData = static_cast<std::byte *>(
+        Allocator.allocate ? Allocator.allocate(AllocatorState.state(), Size)
+                           : ::operator new(Size, std::align_val_t(Alignment), std::nothrow));
+  if (!OwnData)
+    return Status(FALX_ERRC_MEMORY_ALLOCATION,
+                  "cannot allocate " + std::to_string(Size) + " bytes of host memory for a buffer");
+  if (Contents)
+    underUserMutex([&] { std::memcpy(OwnData, Contents, Size); });
+  return OwnData;
+}
+
+} // namespace falx
