@@ -272,10 +272,10 @@ private:
   Parking Parks;
   CommandMarker Marker;
 
-  std::atomic<CommandState> State{CommandState::Ready};
+  Atomic<CommandState> State{CommandState::Ready};
   std::atomic<bool> Watched{false}, HasStarted{false};
   /// One until the command is settled, one for each reader, and EventHold.
-  std::atomic<std::uint32_t> DependencyHolds{1};
+  Atomic<std::uint32_t> DependencyHolds{1};
   Event UserHandle{*this};
 };
 

@@ -104,7 +104,7 @@ private:
   const StreamId Id;
   const Priority Level;
   /// The positions of the last command, and of the last that is known to be complete.
-  std::atomic<std::uint64_t> Issued{0}, Passed{0};
+  Atomic<std::uint64_t> Issued{0}, Passed{0};
 
   /// Serializes the calls that add work, and guards the rest.
   std::mutex Mutex;

@@ -43,6 +43,9 @@ public:
   T fetch_sub(T Amount, Order How = Total) {
     return acquired(How, releasing(How).fetch_sub(Amount, How));
   }
+  T fetch_and(T Mask, Order How = Total) {
+    return acquired(How, releasing(How).fetch_and(Mask, How));
+  }
   bool compare_exchange_weak(T &Expected, T New, Order How = Total) {
     return acquired(How, releasing(How).compare_exchange_weak(Expected, New, How));
   }

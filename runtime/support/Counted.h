@@ -1,7 +1,8 @@
 // Reference counting for the objects behind the C ABI's handles.
 #pragma once
 
-#include <atomic>
+#include "runtime/support/Atomic.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -54,7 +55,7 @@ protected:
   }
 
 private:
-  std::atomic<std::uint32_t> Count{1};
+  Atomic<std::uint32_t> Count{1};
 };
 
 /// One reference to a counted object, or null.
