@@ -22,6 +22,7 @@ GPU_SIZES = {
     "convolution_3d": 256,
     "gemm_tiled": 4096,
     "mandelbrot": 4096,
+    "maths": 1 << 21,
     "nbody": 1 << 18,
     "scan_histogram": 1 << 26,
     "spmv": 1 << 22,
@@ -53,7 +54,8 @@ def choose_contenders(options: argparse.Namespace) -> list[Contender]:
         openmp = ["clang++-22", "-O3", "-march=native", "-fopenmp"]
         chosen.append(Contender("OpenMP", openmp, "openmp/{}.cpp"))
     elif options.device == "cuda":
-        chosen.append(Contender("CUDA", shlex.split(options.nvcc) + ["-O3"], "twins/{}.cu"))
+        nvcc = shlex.split(options.nvcc) + ["-O3", "--extended-lambda"]
+        chosen.append(Contender("CUDA", nvcc, "twins/{}.cu"))
     else:
         chosen.append(Contender("HIP", ["hipcc", "-O3", "-std=c++17"], "twins/{}.cu"))
     if options.dpcpp:
@@ -128,7 +130,7 @@ def main() -> None:
     build = HERE.parent / "build"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("device", choices=["cpu", "hip", "cuda"])
-    parser.add_argument("workloads", nargs="*", help="names such as stream (default: all)")
+    parser.add_argument("workloads", nargs="*", help="such as stream (default: all but maths)")
     parser.add_argument("--runs", type=int, default=3, help="the best of these is kept")
     parser.add_argument("--falx", default=shlex.quote(str(build / "bin/falx++")), metavar="COMMAND")
     parser.add_argument("--nvcc", default="nvcc -arch=native", metavar="COMMAND")
@@ -144,7 +146,8 @@ def main() -> None:
     options.programs.mkdir(parents=True, exist_ok=True)
     contenders = choose_contenders(options)
     figures: Figures = defaultdict(dict)
-    for workload in options.workloads or known:
+    # The many figures of maths would swamp the mean of the others.
+    for workload in options.workloads or [name for name in known if name != "maths"]:
         measure(workload, contenders, options, figures)
     peers = [contender.name for contender in contenders[1:]]
     print_table(figures, peers)
