@@ -28,11 +28,12 @@ template <typename T> T exponentValue(Bits<T> Field, T Offset) {
 }
 
 template <typename T> bool isPositiveNormal(T X) {
-  constexpr int Lower = Width<T> - 32;
-  constexpr unsigned Least = toBits(LeastNormal<T>) >> Lower, End = toBits(Infinity<T>) >> Lower;
+  // A GPU compares 32 bits at a time, and the upper half of a double is enough.
+  constexpr int Ignored = target::IsGpu ? Width<T> - 32 : 0;
+  constexpr Bits<T> Least = toBits(LeastNormal<T>) >> Ignored, End = toBits(Infinity<T>) >> Ignored;
   if constexpr (target::IsGpu)
-    return unsigned(toBits(X) >> Lower) - Least < End - Least;
-  return X >= LeastNormal<T> && X < Infinity<T>;
+    return unsigned((toBits(X) >> Ignored) - Least) < End - Least;
+  return toBits(X) - Least < End - Least;
 }
 
 /// log(X), where X is zero, infinite, negative or a NaN.

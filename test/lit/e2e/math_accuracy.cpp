@@ -2,6 +2,8 @@
 // The bounds and the special values are OpenCL's. Prints the largest error of each. The argument is
 // the number of random samples.
 // RUN: %falx -O2 --offload-arch=gfx942,gfx1100 %s -o %t && %t 2000
+// Without optimisation, the CPU takes most functions from glibc.
+// RUN: %falx -O0 --offload-arch=x86-64 %s -o %t && %t 200
 #include "check.hpp"
 #include "maths_cases.hpp"
 
@@ -136,6 +138,12 @@ template <typename T, typename Visit> void each_function(arguments<T> input, Vis
   correctly_rounded(input, visit);
 }
 
+#ifdef __OPTIMIZE__
+constexpr bool kernels_use_glibc = false;
+#else
+constexpr bool kernels_use_glibc = true;
+#endif
+
 constexpr std::size_t most_functions = 96;
 
 /// `results` holds `most_functions` values for each input.
@@ -148,8 +156,8 @@ bool within_bounds(const char *where, const std::vector<arguments<T>> &inputs, c
   } worst[most_functions];
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const arguments<wide> input{inputs[i].x, inputs[i].y, inputs[i].z, inputs[i].n};
-    // The host's functions are glibc's, whose cosine of this one double is 8 ulp out.
-    if (!results && std::fabs(input.x) == hardest_angle<double>)
+    // glibc's cosine of this one double is 8 ulp out.
+    if ((!results || kernels_use_glibc) && std::fabs(input.x) == hardest_angle<double>)
       continue;
     std::size_t function = 0;
     each_function(inputs[i], [&](const char *name, double bound, T on_host, auto exact) {
