@@ -225,6 +225,8 @@ struct parent_device {
   }
 };
 struct partition_max_sub_devices : detail::fixed<std::uint32_t, 0> {};
+/// Of SYCL 1.2.1. A device that is no part of another always answers 1.
+struct reference_count : detail::fixed<std::uint32_t, 1> {};
 struct partition_properties : detail::fixed_list<partition_property> {};
 struct partition_affinity_domains : detail::fixed_list<partition_affinity_domain> {};
 struct partition_type_property

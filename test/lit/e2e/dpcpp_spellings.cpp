@@ -113,6 +113,7 @@ static void devices(const sycl::device &device) {
   EXPECT(text.str() == "ext_oneapi_hip opencl");
   EXPECT(device.get_backend() != sycl::backend::ext_oneapi_level_zero);
   EXPECT(device.get_info<oneapi::info::device::num_compute_units>() >= 1);
+  EXPECT(device.get_info<sycl::info::device::reference_count>() == 1);
   EXPECT(device.get_info<experimental::info::device::max_work_groups<2>>()[1] >= 65535);
 
   const sycl::device last = sycl::device::get_devices().back();
