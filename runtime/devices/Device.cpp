@@ -28,7 +28,8 @@ const char *aspectName(falx_aspect Aspect) {
                                           "ext_intel_memory_bus_width",
                                           "ext_intel_esimd",
                                           "ext_oneapi_limited_graph",
-                                          "ext_oneapi_graph"};
+                                          "ext_oneapi_graph",
+                                          "ext_oneapi_bfloat16_math_functions"};
   return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
 }
 
@@ -52,6 +53,7 @@ bool Device::has(falx_aspect Aspect) const {
     return !Answer.failed() && *Answer != 0;
   }
   case FALX_ASPECT_LIMITED_GRAPH:
+  case FALX_ASPECT_BFLOAT16_MATH:
     return true;
   default:
     return Aspect < FALX_ASPECT_UUID && (Facts.aspects >> Aspect & 1) != 0;

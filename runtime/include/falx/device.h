@@ -45,7 +45,9 @@ typedef enum falx_aspect {
   FALX_ASPECT_ESIMD,
   /* Every device has the first, and none the second, which promises updates of single nodes. */
   FALX_ASPECT_LIMITED_GRAPH,
-  FALX_ASPECT_GRAPH
+  FALX_ASPECT_GRAPH,
+  /* Every device has this. */
+  FALX_ASPECT_BFLOAT16_MATH
 } falx_aspect;
 
 /* Questions that go to the driver each time. */

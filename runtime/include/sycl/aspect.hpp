@@ -66,7 +66,10 @@ enum class aspect {
   ext_intel_memory_bus_width = FALX_ASPECT_MEMORY_BUS_WIDTH,
   ext_intel_esimd = FALX_ASPECT_ESIMD,
   ext_oneapi_limited_graph = FALX_ASPECT_LIMITED_GRAPH,
-  ext_oneapi_graph = FALX_ASPECT_GRAPH
+  ext_oneapi_graph = FALX_ASPECT_GRAPH,
+  ext_oneapi_bfloat16_math_functions = FALX_ASPECT_BFLOAT16_MATH,
+  // The spelling of the extension's specification. Programs use the one above.
+  sycl_ext_oneapi_bfloat16_math_functions = FALX_ASPECT_BFLOAT16_MATH
 };
 
 // The JIT lets a program meet devices that it was not built for, so nothing is known in advance.

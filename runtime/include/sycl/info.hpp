@@ -81,7 +81,7 @@ struct aspects {
   using return_type = std::vector<aspect>;
   template <typename List = return_type> static List get(const sycl::device &subject) {
     List list;
-    for (int each = 0; each <= FALX_ASPECT_GRAPH; ++each)
+    for (int each = 0; each <= FALX_ASPECT_BFLOAT16_MATH; ++each)
       if (subject.has(aspect(each)))
         list.push_back(aspect(each));
     return list;

@@ -64,6 +64,7 @@ int vectors(int one) {
 
 int main() {
   sycl::queue queue;
+  EXPECT(queue.get_device().has(sycl::aspect::ext_oneapi_bfloat16_math_functions));
   EXPECT_ON_HOST_AND_DEVICE(queue, core);
   EXPECT_ON_HOST_AND_DEVICE(queue, scalars);
   EXPECT_ON_HOST_AND_DEVICE(queue, rounds_once);
