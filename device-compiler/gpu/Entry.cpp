@@ -225,6 +225,9 @@ private:
     const Builtin Which = calledBuiltin(Call);
     Builder.SetInsertPoint(&Call);
     if (const auto Found = ByAxis.find(Which); Found != ByAxis.end()) {
+      // In a thread with several items, another axis's id may not be computed yet.
+      if (const auto *Axis = dyn_cast<ConstantInt>(Call.getArgOperand(0)))
+        return Found->second[Axis->getLimitedValue(2)];
       Value *Result = Found->second[0];
       for (unsigned Axis : {1, 2}) {
         Value *IsWanted = Builder.CreateICmpEQ(Call.getArgOperand(0), Builder.getInt32(Axis));
