@@ -75,6 +75,14 @@ Cost costOf(const Instruction &I, const Divergence &Flow, Isa Level) {
   return {Simple, Flow.shape(&I).Affine ? 0 : Share};
 }
 
+/// The maths library is made of these. A program's own `a * b + c` is another intrinsic.
+bool hasPolynomials(const Function &Body) {
+  return hasNItemsOrMore(inst_begin(Body), inst_end(Body), 6, [](const Instruction &I) {
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    return Call && Call->getIntrinsicID() == Intrinsic::fma;
+  });
+}
+
 bool isMostlyDouble(const Function &Body) {
   int Lead = 0;
   for (const Instruction &I : instructions(Body))
@@ -90,15 +98,19 @@ unsigned preferredWidth(const Function &Body, Isa Level) {
 }
 
 bool wantsDoubleWidth(const Divergence &Flow, Isa Level) {
-  constexpr size_t MaxCarried = 6, MaxSize = 200;
+  constexpr size_t MaxCarried = 6;
   const Function &Body = *Flow.order().front()->getParent();
+  // Inlined maths is long, but needs few registers.
+  const bool HasPolynomials = hasPolynomials(Body);
+  const size_t MaxSize = HasPolynomials ? 500 : 200;
   if (Level < Isa::Avx512 || isMostlyDouble(Body) || Body.getInstructionCount() > MaxSize)
     return false;
   size_t Carried = 0;
   for (const Loop *L : Flow.loops().getLoopsInPreorder())
     Carried += count_if(L->getHeader()->phis(),
                         [&](const PHINode &Phi) { return !Flow.shape(&Phi).Affine; });
-  return Carried <= MaxCarried && (Carried > 0 || any_of(instructions(Body), hasVectorMath));
+  return Carried <= MaxCarried &&
+         (Carried > 0 || HasPolynomials || any_of(instructions(Body), hasVectorMath));
 }
 
 bool vectorsPay(const Divergence &Flow, Isa Level) {
