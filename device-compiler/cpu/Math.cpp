@@ -6,6 +6,7 @@
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/library/Embedded.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
@@ -120,11 +121,16 @@ Value *refinedRsqrt(Builder &B, Value *X, Isa Level) {
       [&] { return B.CreateSelect(B.CreateIsNull(Special), Refined, exactRsqrt(B, X)); });
 }
 
-/// Only a processor without AVX2 comes here, so these are libmvec's functions of 128 bits.
-Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments) {
+Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments, Isa Level) {
   Type *Element = Arguments[0]->getType()->getScalarType();
-  const unsigned Length = 128 / Element->getScalarSizeInBits();
-  const std::string Symbol = ("_ZGVbN" + Twine(Length) + std::string(Arguments.size(), 'v') + "_" +
+  const uint64_t Bits = Arguments[0]->getType()->getPrimitiveSizeInBits();
+  const unsigned Register = std::clamp<uint64_t>(Bits, 128, vectorBits(Level));
+  const unsigned Length = Register / Element->getScalarSizeInBits();
+  const std::string Symbol = (Twine("_ZGV") +
+                              (Register == 512   ? "e"
+                               : Register == 256 ? "d"
+                                                 : "b") +
+                              "N" + Twine(Length) + std::string(Arguments.size(), 'v') + "_" +
                               Name + (Element->isFloatTy() ? "f" : ""))
                                  .str();
   Type *Ty = FixedVectorType::get(Element, Length);
@@ -139,14 +145,14 @@ Value *callLibrary(Builder &B, StringRef Name, ArrayRef<Value *> Arguments) {
                   [&](ArrayRef<Value *> Parts) { return B.CreateCall(Callee, Parts); });
 }
 
-Value *callInDouble(Builder &B, StringRef Name, Value *X) {
+Value *callInDouble(Builder &B, StringRef Name, Value *X, Isa Level) {
   Value *Wide = B.CreateFPExt(X, X->getType()->getWithNewType(B.getDoubleTy()));
-  return B.CreateFPTrunc(callLibrary(B, Name, Wide), X->getType());
+  return B.CreateFPTrunc(callLibrary(B, Name, Wide, Level), X->getType());
 }
 
 /// libmvec's exp of a double reaches 3.1 ulp and its exp10 1.1, so this uses e^x = 10^t e^d.
 /// t falls short of x / ln 10, so 10^t overflows only if e^x does. Its 33 bits make t * High exact.
-Value *expByExp10(Builder &B, Value *X) {
+Value *expByExp10(Builder &B, Value *X, Isa Level) {
   constexpr double High = 0x1.26bb0p+1, Low = 0x1.bbb5551582dd5p-19, Limit = 800;
   auto *Ty = cast<VectorType>(X->getType());
   const auto Number = [&](double N) { return ConstantFP::get(Ty, N); };
@@ -158,33 +164,64 @@ Value *expByExp10(Builder &B, Value *X) {
     return B.CreateIntrinsic(Intrinsic::fmuladd, Ty, {First, Second, Addend});
   };
   Value *D = MulAdd(T, Number(-Low), MulAdd(T, Number(-High), X));
-  Value *Power = callLibrary(B, "exp10", T);
+  Value *Power = callLibrary(B, "exp10", T, Level);
   return MulAdd(Power, MulAdd(B.CreateFMul(D, Number(0.5)), D, D), Power);
 }
 
-Value *callWithinBounds(Builder &B, const CallInst &Call, ArrayRef<Value *> Arguments) {
+Value *callWithinBounds(Builder &B, const CallInst &Call, ArrayRef<Value *> Arguments, Isa Level) {
   const StringRef Name = functionName(Call);
   if (!Call.hasApproxFunc()) {
     if (Call.getType()->isFloatTy() && is_contained(TooRoughInFloat, Name))
-      return callInDouble(B, Name, Arguments[0]);
+      return callInDouble(B, Name, Arguments[0], Level);
     // Its logf reaches 3.9 ulp. This is within 2.7, and quicker.
     if (Call.getType()->isFloatTy() && Name == "log")
-      return B.CreateFMul(callLibrary(B, "log2", Arguments),
+      return B.CreateFMul(callLibrary(B, "log2", Arguments, Level),
                           ConstantFP::get(Arguments[0]->getType(), numbers::ln2));
     if (Call.getType()->isDoubleTy() && Name == "exp")
-      return expByExp10(B, Arguments[0]);
+      return expByExp10(B, Arguments[0], Level);
   }
-  return callLibrary(B, Name, Arguments);
+  return callLibrary(B, Name, Arguments, Level);
+}
+
+/// Marks a function that is to stay a call, until the device library has been linked.
+constexpr StringLiteral KeptPrefix = "kept.";
+
+/// Every inlined copy of a function takes as long to compile as tens of other instructions, in each
+/// version of the kernel. So a function that a kernel calls many times is left to libmvec.
+void keepFrequentCalls(Function &Entry) {
+  constexpr size_t MostCopies = 12;
+  MapVector<Function *, SmallVector<CallInst *>> Calls;
+  for (Instruction &I : instructions(Entry))
+    // A constant argument often makes a function cheap, as in pow(x, 3).
+    if (auto *Call = dyn_cast<CallInst>(&I); Call && none_of(Call->args(), IsaPred<Constant>))
+      if (is_contained(VectorFunctions, functionName(*Call)))
+        Calls[Call->getCalledFunction()].push_back(Call);
+
+  for (const auto &[Callee, Sites] : Calls) {
+    if (Sites.size() <= MostCopies)
+      continue;
+    const std::string Name =
+        (KeptPrefix + functionName(*Sites[0]) + (Sites[0]->getType()->isFloatTy() ? "f" : ""))
+            .str();
+    for (CallInst *Call : Sites)
+      Call->setCalledFunction(
+          Entry.getParent()->getOrInsertFunction(Name, Callee->getFunctionType()));
+  }
 }
 
 } // namespace
 
 Error inlineMath(Unit &Work) {
+  for (const Kernel &K : Work.Kernels)
+    keepFrequentCalls(*K.Entry);
   lowerMaths(Work, {});
   if (Error Problem = linkLibrary(Work.M, library::Cpu))
     return Problem;
   if (any_of(Work.M, [](const Function &F) { return F.hasLocalLinkage(); }))
     flatten(Work.M);
+  for (Function &F : Work.M)
+    if (StringRef Name = F.getName(); Name.consume_front(KeptPrefix))
+      F.setName(Name.str());
   return Error::success();
 }
 
@@ -232,7 +269,7 @@ Value *emitVectorMath(Builder &B, const CallInst &Call, ArrayRef<Value *> Argume
     for (Value *&Argument : Tame)
       Argument = B.CreateSelect(Mask, Argument, ConstantFP::get(Argument->getType(), 0.5));
   if (!isRsqrt(Call))
-    return callWithinBounds(B, Call, Tame);
+    return callWithinBounds(B, Call, Tame, Level);
   if (Level < Isa::Avx2 || !Call.getType()->isFloatTy())
     return exactRsqrt(B, Tame[0]);
   return refinedRsqrt(B, B.CreateFreeze(Tame[0]), Level);

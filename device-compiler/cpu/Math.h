@@ -8,7 +8,8 @@
 
 namespace falx::compiler::cpu {
 
-/// Replaces the functions with the device library's code, which vectorises as any other does.
+/// Replaces the functions with the device library's code, which vectorises as any other does. One
+/// that a kernel calls many times stays a call of libm.
 llvm::Error inlineMath(Unit &Work);
 
 /// Leaves the functions as calls of libm, and defines the few that it lacks.

@@ -97,8 +97,19 @@ void run_counted(sycl::handler &group, nd_range<1> all, int *data) {
   });
 }
 
-// Maths is inlined, so the code calls nothing.
-// RUN: llvm-nm -Duj %t/vector_code.x86-64-v[34].so | not grep -v -e '^$' -e :
+// Maths is inlined, except for a function that a kernel calls many times.
+// RUN: llvm-nm -Duj %t/vector_code.x86-64-v4.so | FileCheck %s --check-prefix=IMPORTS -DISA=eN16
+// RUN: llvm-nm -Duj %t/vector_code.x86-64-v3.so | FileCheck %s --check-prefix=IMPORTS -DISA=dN8
+// IMPORTS-NOT: {{.}}
+// IMPORTS:     _ZGV[[ISA]]v_sinf
+// IMPORTS-NOT: {{.}}
+class many_calls;
+void run_many_calls(sycl::queue &queue, std::size_t n, float *a) {
+  const auto four_times = [](float x) { return sycl::sin(sycl::sin(sycl::sin(sycl::sin(x)))); };
+  queue.parallel_for<many_calls>(
+      n, [=](id<1> i) { a[i] = four_times(four_times(four_times(four_times(a[i])))); });
+}
+
 // REDEFINE: %{name} = maths
 // RUN: %{check} --check-prefix=MATHS
 // MATHS-COUNT-20: vfmadd{{.*}}ps {{.*}}%zmm
