@@ -95,7 +95,8 @@ static bool isCurrent(const falx_command &Given) {
 }
 
 /// Submits a command from the headers of an earlier or a later release.
-static Status convertAndSubmit(Queue &Q, const falx_command &Foreign, falx_event **Handle) {
+[[gnu::noinline]] static Status convertAndSubmit(Queue &Q, const falx_command &Foreign,
+                                                 falx_event **Handle) {
   falx_command Given = readVersioned(Foreign);
   falx_launch_command Launch;
   if (Given.kind == FALX_COMMAND_KERNEL) {

@@ -47,6 +47,12 @@ bool Command::isKnownComplete() const {
                                        : Now > CommandState::Enqueued;
 }
 
+bool Command::hasSucceeded() const {
+  const CommandState Now = state();
+  return Now == CommandState::Enqueued ? Run.OnStream->hasPassed(Run.Position)
+                                       : Now == CommandState::Finished;
+}
+
 bool Command::tryClaim() {
   CommandState Expected = CommandState::Ready;
   return state() == Expected && State.compare_exchange_strong(Expected, CommandState::Claimed);

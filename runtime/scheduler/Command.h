@@ -204,7 +204,7 @@ public:
   /// Asks no driver, so it may miss work that has only just ended.
   bool isKnownComplete() const;
   /// Whether it is complete and did not fail, so that an edge to it would change nothing.
-  bool hasSucceeded() const { return state() != CommandState::Failed && isKnownComplete(); }
+  bool hasSucceeded() const;
   /// Whether user code may still keep the command from running.
   bool waitsOnUser() const { return MayWaitOnUser && !isSettled(); }
   /// Whether a host task's function has been entered.

@@ -28,15 +28,21 @@ Command *Scheduler::failedDependency(const Command &Dependent) {
   return nullptr;
 }
 
-Status Scheduler::enqueue(Command &Claimed) {
+[[gnu::flatten]] Status Scheduler::enqueue(Command &Claimed) {
   assert(Claimed.state() == CommandState::Claimed);
   Walk Current;
   Current.Root = &Claimed;
-  run(Current);
+  // Most commands can start at once, and wake nothing.
+  if (!firstUnsettledDependency(Claimed)) {
+    start(Claimed, Current);
+    Current.Root = nullptr;
+  }
+  if (Current.Root || !Current.Stack.empty())
+    run(Current);
   return std::move(Current.Refusal);
 }
 
-void Scheduler::run(Walk &Current) {
+[[gnu::noinline]] void Scheduler::run(Walk &Current) {
   while (!Current.Stack.empty() || Current.Root) {
     const bool IsRoot = Current.Stack.empty();
     Command &Top = IsRoot ? *Current.Root : *Current.Stack.back();
@@ -102,7 +108,7 @@ static bool hasNothingToDo(Command &Claimed) {
 }
 
 /// All the command's dependencies are settled.
-inline void Scheduler::start(Command &Claimed, Walk &Current) {
+void Scheduler::start(Command &Claimed, Walk &Current) {
   if (CommandTrace) [[unlikely]]
     CommandTrace->start(Claimed);
   if (const Command *Failed = failedDependency(Claimed)) {
@@ -117,7 +123,8 @@ inline void Scheduler::start(Command &Claimed, Walk &Current) {
   startOnHost(Claimed, Current);
 }
 
-[[gnu::cold]] void Scheduler::inheritFailure(Command &Claimed, const Command &Failed) {
+[[gnu::cold, gnu::noinline]] void Scheduler::inheritFailure(Command &Claimed,
+                                                            const Command &Failed) {
   const Status &Failure = Claimed.execution().Failure = Failed.failure();
   Claimed.execution().Job = {};
   if (isReportable(Claimed))
@@ -148,7 +155,7 @@ Status Scheduler::issue(Command &Claimed) {
   return Outcome;
 }
 
-inline void Scheduler::settleOnStream(Command &Claimed, Walk &Current) {
+void Scheduler::settleOnStream(Command &Claimed, Walk &Current) {
   Execution &Run = Claimed.execution();
   Run.Job.emplace<std::monostate>();
   Owned UserState = std::move(Run.UserState);
@@ -162,7 +169,7 @@ inline void Scheduler::settleOnStream(Command &Claimed, Walk &Current) {
   }
 }
 
-void Scheduler::fail(Command &Claimed, Status Failure, Walk &Current) {
+[[gnu::cold, gnu::noinline]] void Scheduler::fail(Command &Claimed, Status Failure, Walk &Current) {
   Claimed.execution().Job = {};
   if (&Claimed == Current.Root) {
     Current.Refusal = std::move(Failure);

@@ -2,6 +2,26 @@
 
 namespace falx {
 
+void PendingCommands::add(Command &Unsettled, const SchedulerLock &Lock) {
+  const Ticket Next = lastTicket() + 1;
+  LastTicket.store(Next, std::memory_order_relaxed);
+  Unsettled.setTicket(Next, Lock);
+  if (!Unsettled.queue())
+    return;
+  if (Spare.empty()) {
+    ByQueue.emplace(keyOf(Unsettled), &Unsettled);
+    return;
+  }
+  Spare.key() = keyOf(Unsettled);
+  Spare.mapped() = &Unsettled;
+  ByQueue.insert(ByQueue.end(), std::move(Spare));
+}
+
+void PendingCommands::remove(const Command &Settled) {
+  if (Settled.queue())
+    Spare = ByQueue.extract(keyOf(Settled));
+}
+
 std::vector<Ref<Command>> PendingCommands::allOf(const Queue &Q) const {
   std::vector<Ref<Command>> Found;
   for (auto Each = ByQueue.lower_bound(keyOf(&Q, 0));

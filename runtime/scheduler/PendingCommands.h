@@ -17,14 +17,8 @@ struct TicketRange {
 class PendingCommands {
 public:
   /// Gives the command the next ticket.
-  void add(Command &Unsettled, const SchedulerLock &Lock) {
-    const Ticket Next = lastTicket() + 1;
-    LastTicket.store(Next, std::memory_order_relaxed);
-    Unsettled.setTicket(Next, Lock);
-    if (Unsettled.queue())
-      ByQueue.emplace(keyOf(Unsettled), &Unsettled);
-  }
-  void remove(const Command &Settled) { ByQueue.erase(keyOf(Settled)); }
+  void add(Command &Unsettled, const SchedulerLock &Lock);
+  void remove(const Command &Settled);
 
   /// Needs no lock.
   Ticket lastTicket() const { return LastTicket.load(std::memory_order_relaxed); }
@@ -47,6 +41,8 @@ private:
   std::atomic<Ticket> LastTicket{0};
   /// Nothing looks for the commands of no queue, so those only get a ticket.
   std::map<Key, Command *> ByQueue;
+  /// The last entry to be removed, so that submitting and waiting in turn allocates none.
+  std::map<Key, Command *>::node_type Spare;
 };
 
 } // namespace falx

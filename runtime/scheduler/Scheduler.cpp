@@ -42,23 +42,25 @@ Ref<Command> Scheduler::anyPending(TicketRange Range) {
   return Pending.anyIn(Range);
 }
 
-/// A driver's free waits for all work on the device. So it is left until there is none, unless more
-/// has piled up than the pool may keep. Then a helper thread does the waiting.
 void Scheduler::runDeferredFrees() {
-  for (const std::unique_ptr<StreamPool> &Pool : StreamPools) {
-    MemoryPool &Memory = Pool->device().memory();
-    DeferredFrees &Frees = Memory.deferredFrees();
-    if (Frees.bytes() == 0)
-      continue;
-    // A stream that is taking custom work counts as idle until it has all of that work.
-    if (!Stream::isAddingCustomWork() && Pool->isIdle())
+  for (const std::unique_ptr<StreamPool> &Pool : StreamPools)
+    if (Pool->device().memory().deferredFrees().bytes() != 0)
+      runDeferredFrees(*Pool);
+}
+
+/// A driver's free waits for all work on the device. So it is left until there is none, unless more
+/// has piled up than the memory pool may keep. Then a helper thread does the waiting.
+[[gnu::noinline]] void Scheduler::runDeferredFrees(StreamPool &Streams) {
+  MemoryPool &Memory = Streams.device().memory();
+  DeferredFrees &Frees = Memory.deferredFrees();
+  // A stream that is taking custom work counts as idle until it has all of that work.
+  if (!Stream::isAddingCustomWork() && Streams.isIdle())
+    Frees.freeAll();
+  else if (Frees.bytes() > Memory.spareLimit() && Frees.volunteer())
+    (void)Helpers.post([&Frees] {
+      const RuntimeCall Call;
       Frees.freeAll();
-    else if (Frees.bytes() > Memory.spareLimit() && Frees.volunteer())
-      (void)Helpers.post([&Frees] {
-        const RuntimeCall Call;
-        Frees.freeAll();
-      });
-  }
+    });
 }
 
 void Scheduler::prepareFork() {

@@ -97,6 +97,8 @@ private:
     bool MayWait = false;
   };
 
+  void runDeferredFrees(StreamPool &Streams);
+
   // Enqueue.cpp
   static Command *failedDependency(const Command &Dependent);
   void run(Walk &Current);

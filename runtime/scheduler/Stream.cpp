@@ -25,6 +25,12 @@ SmallVector<Stream *, 8> BusyStreams::list() {
   return Found;
 }
 
+[[gnu::noinline]] void Stream::joinBusyList(const StreamLock &) {
+  IsOnBusyList = true;
+  const std::lock_guard ListLock(Busy.Mutex);
+  Busy.Listed.insert(this);
+}
+
 void Stream::leaveBusyList() {
   // If the lock is taken, the stream is about to be busy again.
   if (const StreamLock Lock(Mutex, std::try_to_lock); Lock && IsOnBusyList && isKnownIdle()) {
@@ -52,12 +58,13 @@ void Stream::release(MarkerId Marker) {
     TheBackend.release(Marker);
 }
 
-/// The last unfinished dependency of `Next` on each stream but `Own`.
-static SmallVector<Command *, 4> foreignDependencies(const Command &Next, const Stream *Own) {
+/// Lists the last unfinished dependency of `Next` on each other stream, with a marker for it.
+[[gnu::noinline]] Status Stream::findForeignPoints(const Command &Next,
+                                                   ForeignPoints &Found) const {
   SmallVector<Command *, 4> Latest;
   for (const Dependency &Each : Next.dependencies()) {
     assert(Each.On->isSettled() && "a stream never waits for the host");
-    if (Each.On->stream() == Own || Each.On->isKnownComplete())
+    if (Each.On->stream() == this || Each.On->isKnownComplete())
       continue;
     Command **Known = std::ranges::find(Latest, Each.On->stream(), &Command::stream);
     if (Known == Latest.end())
@@ -65,7 +72,13 @@ static SmallVector<Command *, 4> foreignDependencies(const Command &Next, const 
     else if ((*Known)->position() < Each.On->position())
       *Known = Each.On.get();
   }
-  return Latest;
+  for (Command *Other : Latest) {
+    const Result<CommandMarker> Marker = Other->stream()->markerOf(*Other);
+    if (Marker.failed())
+      return Marker.status();
+    Found.push_back({Other->stream(), Other->position(), *Marker});
+  }
+  return Status::ok();
 }
 
 /// Whether someone may come to wait for `Last` and not for `Next`. That takes a marker between the
@@ -80,15 +93,13 @@ static bool needsOwnMarker(const Command &Last, const Command &Next) {
          });
 }
 
-Status Stream::issue(Command &Next) {
+[[gnu::flatten]] Status Stream::issue(Command &Next) {
   // These come first, because no thread holds the locks of two streams.
-  SmallVector<ForeignPoint, 4> Foreign;
-  for (Command *Other : foreignDependencies(Next, this)) {
-    const Result<CommandMarker> Marker = Other->stream()->markerOf(*Other);
-    if (Marker.failed())
-      return Marker.status();
-    Foreign.push_back({Other->stream(), Other->position(), *Marker});
-  }
+  ForeignPoints Foreign;
+  if (std::ranges::any_of(Next.dependencies(),
+                          [this](const Dependency &Each) { return Each.On->stream() != this; }))
+    if (Status Found = findForeignPoints(Next, Foreign); Found.failed())
+      return Found;
 
   Ref<Command> Previous; // Is dropped after the lock.
   StreamLock Lock(Mutex);
@@ -119,20 +130,18 @@ Status Stream::orderAfter(const ForeignPoint &Point, const StreamLock &) {
   return Ordered;
 }
 
-inline void Stream::append(Command &Next, Ref<Command> &Previous, const StreamLock &) {
+void Stream::append(Command &Next, Ref<Command> &Previous, const StreamLock &Lock) {
   Execution &Run = Next.execution();
   assert(!Run.OnStream && "a command is issued once");
   Run.OnStream = this;
   Run.Position = Issued.load(std::memory_order_relaxed) + 1;
   Previous = std::exchange(Last, &Next);
   Issued.store(Run.Position, std::memory_order_release);
-  if (!std::exchange(IsOnBusyList, true)) [[unlikely]] {
-    const std::lock_guard ListLock(Busy.Mutex);
-    Busy.Listed.insert(this);
-  }
+  if (!IsOnBusyList) [[unlikely]]
+    joinBusyList(Lock);
 }
 
-Status Stream::mark(Command &Placed, bool Timed, const StreamLock &Lock) {
+[[gnu::noinline]] Status Stream::mark(Command &Placed, bool Timed, const StreamLock &Lock) {
   assert(Placed.stream() == this);
   CommandMarker &Marker = Placed.marker(Lock);
   if (Marker.Id != MarkerId{})
@@ -151,7 +160,7 @@ Result<CommandMarker> Stream::markerOf(Command &Placed) {
 }
 
 /// Releases the lock around whatever may take long: the program's code, and a blocking copy.
-inline Status Stream::addWork(Command &Next, StreamLock &Lock) {
+Status Stream::addWork(Command &Next, StreamLock &Lock) {
   Execution &Run = Next.execution();
   // A thread that waits for the work reads the clock itself.
   if (Run.Times && Next.runner() == Runner::Stream) {
@@ -188,7 +197,7 @@ Status Stream::replay(GraphId Graph) {
   return TheBackend.graphCapture()->replay(Id, Graph);
 }
 
-Status Stream::addMemoryWork(const Work &Job) {
+[[gnu::noinline]] Status Stream::addMemoryWork(const Work &Job) {
   if (const auto *Copies = std::get_if<CopyWork>(&Job)) {
     for (const Copy &Part : Copies->Parts)
       if (Status Added = TheBackend.copy(Id, Part); Added.failed())

@@ -85,6 +85,10 @@ private:
     CommandMarker Marker;
   };
 
+  using ForeignPoints = SmallVector<ForeignPoint, 4>;
+
+  Status findForeignPoints(const Command &Next, ForeignPoints &Found) const;
+  void joinBusyList(const StreamLock &Lock);
   void leaveBusyList();
   Status notePassed(std::uint64_t Position, Status Outcome);
   Result<bool> notePolled(std::uint64_t Position, Result<bool> Done);

@@ -26,9 +26,9 @@ public:
     std::destroy_at(this);
     return *std::construct_at(this, std::move(Other));
   }
-  ~SmallVector() {
-    clear();
-    releaseMemory();
+  [[gnu::always_inline]] ~SmallVector() {
+    if (Size != 0 || !isInline())
+      destroy();
   }
 
   T *begin() { return Data; }
@@ -54,6 +54,11 @@ public:
 
 private:
   bool isInline() const { return Data == Inline; }
+
+  void destroy() {
+    clear();
+    releaseMemory();
+  }
 
   void releaseMemory() {
     if (!isInline())

@@ -14,9 +14,11 @@ static constinit thread_local ThreadPool *OwnPool = nullptr;
 
 Status ThreadPool::post(std::function<void()> Job, Turn Place) {
   Lock Held(Mutex);
-  const auto Queued = Jobs.insert(Place == Turn::First ? Jobs.begin() : Jobs.end(), std::move(Job));
-  if (Status Added = addThreads(); Added.failed() && Idle + Running == 0) {
-    Jobs.erase(Queued);
+  const bool IsFirst = Place == Turn::First;
+  IsFirst ? Jobs.push_front(std::move(Job)) : Jobs.push_back(std::move(Job));
+  if (Status Added = Idle < Jobs.size() ? addThreads() : Status::ok();
+      Added.failed() && Idle + Running == 0) {
+    IsFirst ? Jobs.pop_front() : Jobs.pop_back();
     return Added;
   }
   PosterCore = sched_getcpu();

@@ -1,5 +1,7 @@
 #include "runtime/memory/ordering/Leaves.h"
 
+#include <ranges>
+
 namespace falx {
 
 template <typename Predicate>
@@ -32,11 +34,15 @@ void Leaves::supersede(ByteRange Range, SchedulerLock &Lock) {
 /// very work that the new order would hold back too. So the oldest leaf is then set aside, where
 /// later commands still find it. So is one that failed, as they must learn of that.
 ByteRange Leaves::makeRoom(DraftCommand &Next, ByteRange Range, SchedulerLock &Lock) {
-  dropLeaves(Recent, Lock, [&](const Leaf &Each) { return Lock.canForget(*Each.User); });
-  if (Recent.size() < Limit)
+  const auto IsDone = [&](const Leaf &Each) { return Lock.canForget(*Each.User); };
+  if (std::ranges::any_of(Recent, IsDone)) {
+    dropLeaves(Recent, Lock, IsDone);
     return Range;
-  Leaf Oldest = std::move(Recent.front());
-  Recent.erase(Recent.begin());
+  }
+  Leaf Oldest;
+  for (Leaf &Each : std::views::reverse(Recent))
+    std::swap(Oldest, Each);
+  Recent.pop_back();
   if (Oldest.User->waitsOnUser() || Next->waitsOnUser() ||
       Oldest.User->state() == CommandState::Failed) {
     SetAside.add(std::move(Oldest.User), Oldest.Range);
