@@ -17,6 +17,14 @@ using namespace falx;
     destroy(Object);
 }
 
+struct falx_box final : Counted {
+  explicit falx_box(falx_owned Given) : Contents(Given) {}
+  const Owned Contents;
+};
+
+void falx_box_create(falx_owned contents, falx_box **box) { *box = new falx_box(contents); }
+void *falx_box_state(const falx_box *box) { return box->Contents.state(); }
+
 falx_errc falx_error_code(const falx_error *error) { return error->Failure.code(); }
 const char *falx_error_message(const falx_error *error) { return error->Failure.message().c_str(); }
 

@@ -79,14 +79,15 @@ static Result<std::uint64_t> profiledTime(Command &Subject, falx_event_moment Mo
   if (!Subject.queue())
     return Status(FALX_ERRC_INVALID,
                   "Profiling information is unavailable as the event has no associated queue.");
-  if (!Subject.queue()->isProfiling())
+  const bool IsTag = Subject.kind() == CommandKind::ProfilingTag;
+  if (!Subject.queue()->isProfiling() && !IsTag)
     return Status(FALX_ERRC_INVALID,
                   "Profiling information is unavailable as the queue associated with the event "
                   "does not have the 'enable_profiling' property.");
   const Profile &Times = *Subject.times();
   if (Times.ReplayStart && Moment != FALX_MOMENT_END)
     return profiledTime(*Times.ReplayStart, Moment);
-  if (Moment == FALX_MOMENT_SUBMIT)
+  if (Moment == FALX_MOMENT_SUBMIT && !IsTag)
     return Times.Submit;
   if (Status Awaited = Subject.queue()->scheduler().await(Subject); Awaited.failed())
     return Awaited;
@@ -101,6 +102,8 @@ static Result<std::uint64_t> profiledTime(Command &Subject, falx_event_moment Mo
     if (Start.failed() || End.failed())
       return Start.failed() ? Start : End;
   }
+  if (IsTag)
+    return Start;
   // The submit time is an estimate from the host's clock. If it has come out later than the start,
   // the start and the end are both moved, so that the command keeps its length.
   const std::uint64_t Length = std::max(*Start, *End) - *Start;

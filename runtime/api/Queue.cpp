@@ -1,9 +1,9 @@
 // The functions of falx/queue.h for queues. Event.cpp has those for events.
+#include "runtime/api/Commands.h"
 #include "runtime/api/Entry.h"
 #include "runtime/graphs/Recording.h"
 #include "runtime/interop/NativeCommands.h"
 #include "runtime/interop/NativeObjects.h"
-#include "runtime/support/Versioned.h"
 
 using namespace falx;
 
@@ -44,7 +44,10 @@ falx_error *falx_queue_wait(falx_queue *queue) {
     if (Q.isRecording())
       return {FALX_ERRC_INVALID, "cannot wait for a queue that is recording a graph: its commands "
                                  "do not run. Call end_recording first."};
-    const Status Covered = Runtime::current().submitter().coverNativeWork(Q);
+    // A command with no work takes the external event into the queue.
+    const Submitter &TheSubmitter = Runtime::current().submitter();
+    const Status Covered = Q.hasExternalEvent() ? TheSubmitter.submit(Q, falx_command{}, nullptr)
+                                                : TheSubmitter.coverNativeWork(Q);
     return Covered.failed() ? Covered : Q.wait();
   });
 }
@@ -55,23 +58,17 @@ int falx_queue_is_empty(falx_queue *queue) {
   return unwrap(queue).isEmpty() && !hasNativeWork(unwrap(queue));
 }
 
-/// Fails a submission that no part of the runtime has taken over.
-static Status refuse(const falx_command &Given, Status Cause) {
-  const Owned Unused(Given.owned);
-  return Cause;
-}
-
 /// A graph's replay and a native command have work of their own to prepare. They then go through
 /// the submitter like all the rest.
 static Status run(Queue &Q, const falx_command &Given, falx_event **Handle) {
-  const Submitter &Door = Runtime::current().submitter();
+  const Submitter &TheSubmitter = Runtime::current().submitter();
   if (Given.kind == FALX_COMMAND_GRAPH) {
     const Owned Graph(Given.owned);
     return unwrap(static_cast<falx_executable *>(Graph.state())).replay(Q, Given, Handle);
   }
   if (isNativeCommand(Given.kind))
-    return submitNative(Door, Q, Given, Handle);
-  return Door.submit(Q, Given, Handle);
+    return submitNative(TheSubmitter, Q, Given, Handle);
+  return TheSubmitter.submit(Q, Given, Handle);
 }
 
 static Status runOrRecord(Queue &Q, const falx_command &Given, falx_event **Handle) {
@@ -80,49 +77,59 @@ static Status runOrRecord(Queue &Q, const falx_command &Given, falx_event **Hand
     if (Graph.failed())
       return refuse(Given, Graph.status());
     if (*Graph)
-      return (*Graph)->add(Q, Given, Handle);
+      return (*Graph)->record(Q, Given, Handle);
   }
   return run(Q, Given, Handle);
-}
-
-/// Whether the command has the form of this release, which is all that the layers below know.
-static bool isCurrent(const falx_command &Given) {
-  if (Given.struct_size != sizeof Given || Given.kind == FALX_COMMAND_KERNEL)
-    return false;
-  const auto *Launch = static_cast<const falx_launch_command *>(Given.details);
-  return Given.kind != FALX_COMMAND_LAUNCH ||
-         (Launch->struct_size == sizeof *Launch && Launch->flags == 0);
-}
-
-/// Submits a command from the headers of an earlier or a later release.
-[[gnu::noinline]] static Status convertAndSubmit(Queue &Q, const falx_command &Foreign,
-                                                 falx_event **Handle) {
-  falx_command Given = readVersioned(Foreign);
-  falx_launch_command Launch;
-  if (Given.kind == FALX_COMMAND_KERNEL) {
-    Launch = {sizeof Launch, 0, *static_cast<const falx_kernel_command *>(Given.details)};
-  } else if (Given.kind == FALX_COMMAND_LAUNCH) {
-    const auto &Original = *static_cast<const falx_launch_command *>(Given.details);
-    if (Original.struct_size < offsetof(falx_launch_command, kernel) + sizeof Launch.kernel)
-      return refuse(Given, {FALX_ERRC_INVALID, "cannot launch a kernel: struct_size is too small. "
-                                               "Set it to sizeof(falx_launch_command)."});
-    if (Original.flags != 0 || setsUnknownFields(Original))
-      return refuse(Given, {FALX_ERRC_FEATURE_NOT_SUPPORTED,
-                            "cannot launch a kernel with an option that this libfalx predates. "
-                            "Update Falx."});
-    Launch = readVersioned(Original);
-  } else {
-    return runOrRecord(Q, Given, Handle);
-  }
-  Given.kind = FALX_COMMAND_LAUNCH;
-  Given.details = &Launch;
-  return runOrRecord(Q, Given, Handle);
 }
 
 falx_error *falx_queue_submit(falx_queue *queue, const falx_command *command, falx_event **event) {
   const RuntimeCall Call;
   if (Call.isRefused())
-    return toError(refuse(readVersioned(*command), Call.refusal()));
-  return toError(isCurrent(*command) ? runOrRecord(unwrap(queue), *command, event)
-                                     : convertAndSubmit(unwrap(queue), *command, event));
+    return toError(refuse(*command, Call.refusal()));
+  Queue &Q = unwrap(queue);
+  if (hasCurrentForm(*command))
+    return toError(runOrRecord(Q, *command, event));
+  return toError(withCurrentForm(
+      *command, [&Q, event](const falx_command &Given) { return runOrRecord(Q, Given, event); }));
+}
+
+falx_error *falx_queue_submit_tag(falx_queue *queue, falx_event **event) {
+  return enter([&]() -> Status {
+    if (unwrap(queue).isRecording())
+      return {FALX_ERRC_INVALID, "cannot record a profiling tag: a graph's nodes have no times. "
+                                 "Submit a tag before and after the graph's replay."};
+    return Runtime::current().submitter().submitTag(unwrap(queue), event);
+  });
+}
+
+static Status checkInOrder(const Queue &Q, const char *Action) {
+  if (Q.isInOrder())
+    return Status::ok();
+  return {FALX_ERRC_INVALID, std::string(Action) + " of an out-of-order queue. Make the queue with "
+                                                   "property::queue::in_order."};
+}
+
+falx_error *falx_queue_last_event(falx_queue *queue, falx_event **event) {
+  return enter([&] {
+    Queue &Q = unwrap(queue);
+    Status Checked = checkInOrder(Q, "cannot get the last event");
+    if (!Checked.failed()) {
+      const Ref<Recording> Graph = Q.isRecording() ? Recording::of(Q) : nullptr;
+      *event = (Graph ? Graph->lastEventOf(Q) : Q.lastEvent()).take();
+    }
+    return Checked;
+  });
+}
+
+falx_error *falx_queue_set_external_event(falx_queue *queue, falx_event *event) {
+  return enter([&]() -> Status {
+    Queue &Q = unwrap(queue);
+    if (Q.isRecording() || isRecorded(event))
+      return {FALX_ERRC_INVALID, "cannot set an external event within the recording of a graph. "
+                                 "Pass the event to handler::depends_on."};
+    Status Checked = checkInOrder(Q, "cannot set the external event");
+    if (!Checked.failed())
+      Q.setExternalEvent(event);
+    return Checked;
+  });
 }

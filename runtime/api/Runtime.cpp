@@ -36,7 +36,8 @@ Runtime::Runtime(RuntimeOptions Given)
       Code(Options.MakePrograms ? Options.MakePrograms(Trace.get())
                                 : std::make_unique<Programs>(Trace.get())),
       Sched(Found.devices(), Logs, Trace.get(), Options.Warn, Options), Usm(Sched),
-      Globals(Sched, Usm), Door(Sched, {*Code, Usm, Globals}), Previous(Current.exchange(this)) {}
+      Globals(Sched, Usm), TheSubmitter(Sched, {*Code, Usm, Globals}),
+      Previous(Current.exchange(this)) {}
 
 Runtime::~Runtime() {
   // Commands hold contexts, and a context's last act is to free its device globals.

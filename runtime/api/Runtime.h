@@ -42,7 +42,7 @@ public:
   UsmTable &usm() { return Usm; }
   DeviceGlobals &globals() { return Globals; }
   LiveStorage &liveStorage() { return Buffers; }
-  const Submitter &submitter() const { return Door; }
+  const Submitter &submitter() const { return TheSubmitter; }
 
   /// What the exit hook does: drains, saves the data of live buffers, writes the trace, and leaves
   /// the drivers.
@@ -64,7 +64,7 @@ private:
   UsmTable Usm;
   DeviceGlobals Globals;
   LiveStorage Buffers;
-  const Submitter Door;
+  const Submitter TheSubmitter;
 
   Runtime *const Previous;
 };

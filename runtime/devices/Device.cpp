@@ -29,7 +29,9 @@ const char *aspectName(falx_aspect Aspect) {
                                           "ext_intel_esimd",
                                           "ext_oneapi_limited_graph",
                                           "ext_oneapi_graph",
-                                          "ext_oneapi_bfloat16_math_functions"};
+                                          "ext_oneapi_bfloat16_math_functions",
+                                          "ext_oneapi_queue_profiling_tag",
+                                          "ext_oneapi_async_memory_alloc"};
   return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
 }
 
@@ -54,6 +56,8 @@ bool Device::has(falx_aspect Aspect) const {
   }
   case FALX_ASPECT_LIMITED_GRAPH:
   case FALX_ASPECT_BFLOAT16_MATH:
+  case FALX_ASPECT_PROFILING_TAG:
+  case FALX_ASPECT_ASYNC_MEMORY_ALLOC:
     return true;
   default:
     return Aspect < FALX_ASPECT_UUID && (Facts.aspects >> Aspect & 1) != 0;

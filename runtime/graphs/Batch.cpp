@@ -89,7 +89,7 @@ Status Batch::plan(const Addresses &Wanted) {
 Status Batch::capture() {
   GraphCapture &Capture = *Target.Dev.backend().graphCapture();
   Result<std::unique_ptr<Stream>> Made =
-      Target.Door.scheduler().streams(Target.Dev).create(Priority::Normal);
+      Target.TheSubmitter.scheduler().streams(Target.Dev).create(Priority::Normal);
   if (Made.failed())
     return Made.status();
   Stream &Capturing = **Made;
@@ -156,14 +156,14 @@ Status Batch::addTo(Stream &To, const Addresses &Wanted) {
   return Native == GraphId{} ? addJobs(To) : To.replay(Native);
 }
 
-Status Batch::submitTo(const Submitter &Door, Queue &Q, std::span<falx_event *const> After,
+Status Batch::submitTo(const Submitter &TheSubmitter, Queue &Q, std::span<falx_event *const> After,
                        falx_event **Handle) {
   falx_command Given{};
   Given.dependencies = After.data();
   Given.dependency_count = After.size();
   Given.requirements = Requirements.data();
   Given.requirement_count = Requirements.size();
-  return Door.submit(Q, Given, Handle, makeRef<Replay>(*this).get());
+  return TheSubmitter.submit(Q, Given, Handle, makeRef<Replay>(*this).get());
 }
 
 } // namespace falx

@@ -18,7 +18,7 @@ public:
 
   /// Builds the native graph now, unless that needs the addresses of buffers.
   Status prepare() { return Requirements.empty() ? plan({}) : Status::ok(); }
-  Status submitTo(const Submitter &Door, Queue &Q, std::span<falx_event *const> After,
+  Status submitTo(const Submitter &TheSubmitter, Queue &Q, std::span<falx_event *const> After,
                   falx_event **Handle);
 
 private:

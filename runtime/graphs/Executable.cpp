@@ -36,7 +36,7 @@ void Executable::retire(std::unique_ptr<Plan> Old, Ref<Command> LastUser) {
     return;
   Retirement::Users After;
   After.push_back(std::move(LastUser));
-  Target.Door.scheduler().retirement().add(
+  Target.TheSubmitter.scheduler().retirement().add(
       std::move(After),
       Owned({Old.release(), [](void *Unused) { delete static_cast<Plan *>(Unused); }}));
 }
@@ -104,13 +104,13 @@ Status Executable::replay(Queue &Q, const falx_command &Given, falx_event **Hand
       Opening.dependency_count = After.size();
       Opening.requirements = Given.requirements;
       Opening.requirement_count = Given.requirement_count;
-      return Target.Door.submit(Q, Opening, Made);
+      return Target.TheSubmitter.submit(Q, Opening, Made);
     });
   for (auto Piece = Current->Pieces.begin(); Piece != Current->Pieces.end() && !Outcome.failed();
        ++Piece)
     Outcome = Replay->add([&](Events After, falx_event **Made) {
-      return std::visit([&](auto *Each) { return Each->submitTo(Target.Door, Q, After, Made); },
-                        *Piece);
+      return std::visit(
+          [&](auto *Each) { return Each->submitTo(Target.TheSubmitter, Q, After, Made); }, *Piece);
     });
   if (Replay->Last)
     Last = Replay->Last;

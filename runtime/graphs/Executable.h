@@ -3,8 +3,6 @@
 
 #include "runtime/graphs/Batch.h"
 
-#include <falx/graph.h>
-
 #include <list>
 
 struct falx_executable : falx::Counted {};

@@ -7,7 +7,7 @@ namespace falx {
 
 /// The context and device of a graph, and the way in for its commands.
 struct GraphTarget {
-  const Submitter &Door;
+  const Submitter &TheSubmitter;
   const Ref<Context> Ctx;
   Device &Dev;
 

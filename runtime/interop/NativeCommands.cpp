@@ -113,20 +113,20 @@ struct NativeTask {
 
 } // namespace
 
-Status submitNative(const Submitter &Door, Queue &Q, const falx_command &Given,
+Status submitNative(const Submitter &TheSubmitter, Queue &Q, const falx_command &Given,
                     falx_event **Handle) {
   assert(isNativeCommand(Given.kind));
   falx_command Plain = Given;
   if (Given.kind == FALX_COMMAND_NATIVE && Q.device().backend().nativeHandles()) {
     Plain.kind = FALX_COMMAND_NONE;
-    return Door.submit(Q, Plain, Handle, makeRef<NativeWork>(Q, Given).get());
+    return TheSubmitter.submit(Q, Plain, Handle, makeRef<NativeWork>(Q, Given).get());
   }
   static constexpr falx_task_command Details{NativeTask::run};
   Plain.kind = FALX_COMMAND_HOST_TASK;
   Plain.details = &Details;
   Plain.owned = {new NativeTask{{Q, Given}, Owned(Given.owned)},
                  [](void *Task) { delete static_cast<NativeTask *>(Task); }};
-  return Door.submit(Q, Plain, Handle);
+  return TheSubmitter.submit(Q, Plain, Handle);
 }
 
 } // namespace falx

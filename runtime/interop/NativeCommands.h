@@ -20,7 +20,7 @@ inline bool isNativeCommand(falx_command_kind Kind) {
 }
 
 /// As Submitter::submit, for those two kinds.
-Status submitNative(const Submitter &Door, Queue &Q, const falx_command &Given,
+Status submitNative(const Submitter &TheSubmitter, Queue &Q, const falx_command &Given,
                     falx_event **Handle);
 
 } // namespace falx

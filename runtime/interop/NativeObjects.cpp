@@ -91,7 +91,7 @@ Result<void *> nativeEvent(Command &Subject) {
   return Subject.device()->backend().nativeHandles()->nativeMarker(*Marker);
 }
 
-Status adoptEvent(const Submitter &Door, Context &Ctx, void *Native, falx_event **Handle) {
+Status adoptEvent(const Submitter &TheSubmitter, Context &Ctx, void *Native, falx_event **Handle) {
   Device &First = unwrap(Ctx.devices().front());
   if (Status Usable = checkNative(First); Usable.failed())
     return Usable;
@@ -105,8 +105,8 @@ Status adoptEvent(const Submitter &Door, Context &Ctx, void *Native, falx_event 
     return Marker.status();
   // A sycl::event has a queue, so this one gets a queue to itself.
   const auto Own = makeRef<falx_queue>(
-      makeRef<Queue>(Door.scheduler(), Ctx, Dev, FALX_QUEUE_IN_ORDER, AsyncHandler()));
-  Status Outcome = Door.followStream(*Own->Subject, *Marker, Handle);
+      makeRef<Queue>(TheSubmitter.scheduler(), Ctx, Dev, FALX_QUEUE_IN_ORDER, AsyncHandler()));
+  Status Outcome = TheSubmitter.followStream(*Own->Subject, *Marker, Handle);
   Dev.backend().release(*Marker);
   return Outcome;
 }

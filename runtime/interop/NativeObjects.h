@@ -11,7 +11,7 @@ Result<void *> shareStream(Queue &Q);
 Result<falx_queue *> adoptStream(Scheduler &Sched, Context &Ctx, void *Native,
                                  AsyncHandler Handler);
 Result<void *> nativeEvent(Command &Subject);
-Status adoptEvent(const Submitter &Door, Context &Ctx, void *Native, falx_event **Handle);
+Status adoptEvent(const Submitter &TheSubmitter, Context &Ctx, void *Native, falx_event **Handle);
 
 /// Whether the program holds the queue's stream, and that is busy.
 bool hasNativeWork(Queue &Q);

@@ -7,8 +7,9 @@ namespace falx {
 
 const char *kindName(CommandKind Kind) {
   static constexpr const char *Names[] = {
-      "barrier",       "kernel",   "copy",    "fill",           "hint",  "host task",
-      "host accessor", "transfer", "connect", "native command", "graph", "recorded command"};
+      "barrier",         "kernel",   "copy",    "fill",           "hint",  "host task",
+      "host accessor",   "transfer", "connect", "native command", "graph", "profiling tag",
+      "recorded command"};
   return Names[static_cast<unsigned>(Kind)];
 }
 

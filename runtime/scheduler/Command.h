@@ -43,9 +43,11 @@ enum class CommandKind : std::uint8_t {
   Transfer,
   /// Stands between two commands of different contexts.
   Connect,
-  /// These two have CustomWork.
+  /// These three have CustomWork.
   Native,
   Graph,
+  /// A barrier that is timed, whatever its queue.
+  ProfilingTag,
   /// Never runs. It stands for a node of a graph that is being recorded.
   Recorded
 };

@@ -30,7 +30,13 @@ void Queue::close() {
       Sched.streams(Dev).giveBack(*Each);
   }
   Order.close();
+  setExternalEvent(nullptr);
   throwAsynchronous();
+}
+
+Ref<Event> Queue::lastEvent() {
+  const std::lock_guard Lock(OrderMutex);
+  return Order.gate() ? Order.gate()->event().share() : nullptr;
 }
 
 std::vector<Ref<Command>> Queue::unfinishedCommands() {

@@ -25,8 +25,21 @@ public:
   bool isProfiling() const { return (Flags & FALX_QUEUE_PROFILING) != 0; }
 
   /// Whether a graph takes the queue's commands, so that they do not run.
-  bool isRecording() const { return IsRecording.load(std::memory_order_relaxed); }
-  void setRecording(bool Records) { IsRecording = Records; }
+  bool isRecording() const { return recordsTo() != 0; }
+  /// That graph's serial, or 0.
+  std::uint64_t recordsTo() const { return GraphSerial.load(std::memory_order_relaxed); }
+  void recordTo(std::uint64_t Serial) { GraphSerial = Serial; }
+
+  /// An event that the queue's next command is to follow. Setting one replaces the one before.
+  void setExternalEvent(Ref<falx_event> External) {
+    Ref<falx_event>::adopt(ExternalEvent.exchange(External.take()));
+  }
+  bool hasExternalEvent() const { return ExternalEvent.load(std::memory_order_relaxed); }
+  Ref<falx_event> takeExternalEvent() {
+    return Ref<falx_event>::adopt(ExternalEvent.exchange(nullptr));
+  }
+  /// The event of an in-order queue's last command, or null.
+  Ref<Event> lastEvent();
 
   /// Held while a command takes its place in the queue and among its buffers' users, so that the
   /// two orders agree.
@@ -74,7 +87,9 @@ private:
   const std::uint32_t Flags;
   const unsigned StreamLimit;
   const AsyncHandler Handler;
-  std::atomic<bool> IsRecording{false};
+  std::atomic<std::uint64_t> GraphSerial{0};
+  /// Holds a reference.
+  Atomic<falx_event *> ExternalEvent;
 
   std::mutex OrderMutex;
   QueueOrder Order;

@@ -28,12 +28,13 @@ public:
     return nullptr;
   }
 
+  /// The command that all later ones follow, or null.
+  Command *gate() const { return Gate.get(); }
   /// No command will be appended any more.
   void close() { Gate = nullptr; }
 
 private:
   const bool IsInOrder, KeepsEdges;
-  /// The command that all later ones follow, or null.
   Ref<Command> Gate;
 };
 

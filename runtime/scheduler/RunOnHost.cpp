@@ -174,10 +174,16 @@ void Scheduler::release(Command &HostAccess) {
 }
 
 Status Scheduler::copyNow(Device &Dev, std::uint64_t ContextSerial, const Copy &Bytes) {
+  CopyWork Job;
+  Job.Parts.push_back(Bytes);
+  return runNow(Dev, ContextSerial, std::move(Job));
+}
+
+Status Scheduler::runNow(Device &Dev, std::uint64_t ContextSerial, Work Job) {
   DraftCommand Transfer(CommandKind::Transfer, &Dev, ContextSerial);
   Transfer.runOn(Runner::Host);
   Transfer.startAs(CommandState::Claimed);
-  Transfer->execution().Job.emplace<CopyWork>().Parts.push_back(Bytes);
+  Transfer->execution().Job = std::move(Job);
   Walk Current{.Root = &*Transfer, .MayWait = true};
   run(Current);
   assert(Transfer->isKnownComplete());

@@ -39,7 +39,9 @@ public:
   Status acquire(Command &HostAccess);
   void release(Command &HostAccess);
 
-  /// Copies on a stream with no other work, outside the graph, and blocks until that is done.
+  /// Does a copy or a fill on a stream with no other work, outside the graph, and blocks until
+  /// then.
+  Status runNow(Device &Dev, std::uint64_t ContextSerial, Work Job);
   Status copyNow(Device &Dev, std::uint64_t ContextSerial, const Copy &Bytes);
 
   /// Blocks until the command is complete. Fails only if waiting does.

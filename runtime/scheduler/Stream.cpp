@@ -207,6 +207,9 @@ Status Stream::replay(GraphId Graph) {
     for (const FillWork::Part &Part : Fills->Parts)
       if (Status Added = TheBackend.fill(Id, {Part.To, Part.Bytes, Pattern}); Added.failed())
         return Added;
+    for (const Copy &Repeat : Fills->Repeats)
+      if (Status Added = TheBackend.copy(Id, Repeat); Added.failed())
+        return Added;
   } else if (const auto *Advice = std::get_if<Hint>(&Job)) {
     TheBackend.hint(Id, *Advice);
   }

@@ -26,6 +26,8 @@ std::size_t movedBytes(const Work &Job) {
   } else if (const auto *Fills = std::get_if<FillWork>(&Job)) {
     for (const FillWork::Part &Part : Fills->Parts)
       Bytes += Part.Bytes;
+    for (const Copy &Repeat : Fills->Repeats)
+      Bytes += Repeat.RowBytes * Repeat.Rows;
   }
   return Bytes;
 }
@@ -34,8 +36,10 @@ bool blocksCaller(const Work &Job, const BackendFacts &Facts) {
   // All the parts of one job are in the same kinds of memory.
   if (const auto *Copies = std::get_if<CopyWork>(&Job); Copies && !Copies->Parts.empty())
     return Facts.copyBlocks(Copies->Parts[0].To.Kind, Copies->Parts[0].From.Kind);
-  if (const auto *Fills = std::get_if<FillWork>(&Job); Fills && !Fills->Parts.empty())
-    return Facts.copyBlocks(Fills->Parts[0].To.Kind, FALX_USM_DEVICE);
+  if (const auto *Fills = std::get_if<FillWork>(&Job); Fills && !Fills->Parts.empty()) {
+    const falx_usm_kind Kind = Fills->Parts[0].To.Kind;
+    return Facts.copyBlocks(Kind, Fills->Repeats.empty() ? FALX_USM_DEVICE : Kind);
+  }
   const auto *Given = std::get_if<Hint>(&Job);
   return Given && !Given->Advice && Facts.PrefetchBlocks;
 }

@@ -42,6 +42,8 @@ struct FillWork {
   };
   SmallVector<Part, 1> Parts;
   SmallVector<std::byte, 32> Pattern;
+  /// Copies that then spread what the parts filled to further rows.
+  std::vector<Copy> Repeats;
 };
 
 /// A host task.

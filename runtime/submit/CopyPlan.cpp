@@ -7,6 +7,10 @@ Area Area::dense(CopySide Start, std::size_t Bytes) {
   return {Start, Bytes};
 }
 
+Area Area::rows(CopySide Start, std::size_t RowBytes, std::size_t Rows, std::size_t Pitch) {
+  return within(Start, {{0, 0, 0}, {RowBytes, Rows, 1}, Pitch, Pitch * Rows});
+}
+
 Area Area::within(CopySide Base, const falx_region &Box) {
   const ByteRange Bounds = boundingRange(Box);
   Base.Address = static_cast<std::byte *>(Base.Address) + Bounds.Begin;
@@ -65,6 +69,15 @@ FillWork planFill(const Area &To, std::size_t Bytes, std::span<const std::byte> 
   FillWork Plan;
   for (const std::byte Each : Pattern)
     Plan.Pattern.push_back(Each);
+  // A driver fills one row a call, and copies any number. So the rows that are done are doubled.
+  constexpr std::size_t FewRows = 4;
+  if (To.Slices == 1 && To.Rows > FewRows && To.bytes() == Bytes) {
+    Plan.Parts.push_back({To.Start, To.RowBytes});
+    for (std::size_t Done = 1; Done < To.Rows; Done *= 2)
+      Plan.Repeats.push_back(
+          {To.at(Done * To.RowBytes), To.Start, To.RowBytes, std::min(Done, To.Rows - Done)});
+    return Plan;
+  }
   for (std::size_t Done = 0; Done < Bytes; Done += To.RowBytes)
     Plan.Parts.push_back({To.at(Done), std::min(To.RowBytes, Bytes - Done)});
   return Plan;

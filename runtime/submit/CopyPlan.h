@@ -13,6 +13,8 @@ struct Area {
   std::size_t RowBytes = 0, Rows = 1, Slices = 1;
 
   static Area dense(CopySide Start, std::size_t Bytes);
+  /// Rows that start `Pitch` bytes apart.
+  static Area rows(CopySide Start, std::size_t RowBytes, std::size_t Rows, std::size_t Pitch);
   /// `Base` is the array's first byte. Rows that follow one another become one.
   static Area within(CopySide Base, const falx_region &Box);
 

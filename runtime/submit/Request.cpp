@@ -14,8 +14,10 @@ CommandKind Request::kind() const {
   case FALX_COMMAND_LAUNCH:
     return CommandKind::Kernel;
   case FALX_COMMAND_COPY:
+  case FALX_COMMAND_COPY_ROWS:
     return CommandKind::Copy;
   case FALX_COMMAND_FILL:
+  case FALX_COMMAND_FILL_ROWS:
     return CommandKind::Fill;
   case FALX_COMMAND_PREFETCH:
   case FALX_COMMAND_ADVISE:
@@ -46,6 +48,9 @@ Status Request::prepare(Work &Job) {
   case FALX_COMMAND_COPY:
   case FALX_COMMAND_FILL:
     return prepareCopyOrFill();
+  case FALX_COMMAND_COPY_ROWS:
+  case FALX_COMMAND_FILL_ROWS:
+    return prepareRows(Job);
   case FALX_COMMAND_PREFETCH:
   case FALX_COMMAND_ADVISE:
     prepareHint(Job);
@@ -229,6 +234,42 @@ void Request::prepareHint(Work &Job) {
   Job = Hint{Wanted.destination.pointer, Wanted.size,
              Given.kind == FALX_COMMAND_ADVISE ? std::optional(Wanted.advice) : std::nullopt};
   Blocks = falx::blocksCaller(Job, Dev.backend().facts());
+}
+
+static Status checkPitch(const falx_rows_command &Wanted, std::size_t Pitch, const char *Side) {
+  if (Wanted.row_size > Pitch)
+    return {FALX_ERRC_INVALID, "cannot copy or fill rows of " + std::to_string(Wanted.row_size) +
+                                   " bytes: the " + Side + "'s pitch is only " +
+                                   std::to_string(Pitch) + ". A pitch must be at least the width."};
+  if (std::size_t Bytes = 0; __builtin_mul_overflow(Pitch, Wanted.rows, &Bytes))
+    return {FALX_ERRC_INVALID, "cannot copy or fill " + std::to_string(Wanted.rows) +
+                                   " rows: their size does not fit in a size_t. Check that no "
+                                   "count is negative."};
+  return Status::ok();
+}
+
+Status Request::prepareRows(Work &Job) {
+  const auto &Wanted = details<falx_rows_command>();
+  const bool IsCopy = Given.kind == FALX_COMMAND_COPY_ROWS;
+  Status Checked = checkPitch(Wanted, Wanted.destination_pitch, "destination");
+  if (IsCopy && !Checked.failed())
+    Checked = checkPitch(Wanted, Wanted.source_pitch, "source");
+  if (Checked.failed() || Wanted.row_size == 0 || Wanted.rows == 0)
+    return Checked;
+  const Result<CopySide> To = locate({nullptr, Wanted.destination});
+  const Result<CopySide> From = IsCopy ? locate({nullptr, const_cast<void *>(Wanted.source)}) : To;
+  if (To.failed() || From.failed())
+    return To.failed() ? To.status() : From.status();
+
+  const Area Target = Area::rows(*To, Wanted.row_size, Wanted.rows, Wanted.destination_pitch);
+  if (IsCopy)
+    Job = planCopy(Target, Area::rows(*From, Wanted.row_size, Wanted.rows, Wanted.source_pitch),
+                   Target.bytes());
+  else
+    Job = planFill(Target, Target.bytes(),
+                   {static_cast<const std::byte *>(Wanted.pattern), Wanted.pattern_size});
+  Blocks = falx::blocksCaller(Job, Dev.backend().facts());
+  return Status::ok();
 }
 
 Status Request::prepareCopyOrFill() {

@@ -50,6 +50,7 @@ private:
 
   void prepareUpdateHost(Work &Job);
   void prepareHint(Work &Job);
+  Status prepareRows(Work &Job);
   Status prepareCopyOrFill();
   Result<CopySide> locate(const falx_place &Place) const;
   Area areaOf(const falx_place &Place, CopySide Side) const;

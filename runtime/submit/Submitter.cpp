@@ -8,8 +8,8 @@ namespace {
 /// Takes a position on the stream, behind all that is there.
 class StreamFollower final : public CustomWork {
 public:
-  StreamFollower(Backend &TheBackend, MarkerId After)
-      : CustomWork(CommandKind::Native), TheBackend(TheBackend), After(After) {}
+  StreamFollower(CommandKind Kind, Backend &TheBackend, MarkerId After)
+      : CustomWork(Kind), TheBackend(TheBackend), After(After) {}
 
   Status addTo(Stream &Target) override {
     return After == MarkerId{} ? Status::ok() : TheBackend.orderAfter(Target.id(), After);
@@ -48,16 +48,23 @@ void chooseRunner(DraftCommand &New, const Request &Wanted) {
 
 } // namespace
 
+void Submitter::followEvent(DraftCommand &New, const falx_event &Given) const {
+  assert(!isRecorded(&Given));
+  Command &Earlier = unwrap(&Given);
+  if (Sched.keepsEdges() && Earlier.queue())
+    SchedulerLock(Sched).link(New, Earlier, Reason::Result);
+  else if (!Earlier.hasSucceeded())
+    New.follow(Earlier, Reason::Result);
+}
+
 void Submitter::followEvents(DraftCommand &New, const falx_command &Given) const {
-  for (const falx_event *Each : std::span(Given.dependencies, Given.dependency_count)) {
-    Command &Earlier = unwrap(Each);
-    assert(!isRecorded(Each));
-    if (Sched.keepsEdges() && Earlier.queue())
-      SchedulerLock(Sched).link(New, Earlier, Reason::Result);
-    else if (!Earlier.hasSucceeded())
-      New.follow(Earlier, Reason::Result);
-  }
-  if (Queue &Q = *New->queue(); Q.order().joinsAll(Given))
+  Queue &Q = *New->queue();
+  for (const falx_event *Each : std::span(Given.dependencies, Given.dependency_count))
+    followEvent(New, *Each);
+  if (Q.hasExternalEvent())
+    if (const Ref<falx_event> External = Q.takeExternalEvent())
+      followEvent(New, *External);
+  if (Q.order().joinsAll(Given))
     for (Ref<Command> &Earlier : Q.unfinishedCommands())
       New.addDependency(std::move(Earlier), Reason::QueueOrder);
 }
@@ -76,7 +83,7 @@ Status Submitter::submit(Queue &Q, const falx_command &Given, falx_event **Handl
   if (Q.sharedStream() && mayBypassStream(New->kind()))
     if (Status Covered = coverNativeWork(Q); Covered.failed())
       return Covered;
-  if (Q.isProfiling() && !Q.device().hasLostDriver())
+  if ((Q.isProfiling() || New->kind() == CommandKind::ProfilingTag) && !Q.device().hasLostDriver())
     startProfile(New);
   if (Status Prepared = Wanted.prepare(Run.Job); Prepared.failed())
     return Prepared;
@@ -99,7 +106,16 @@ Status Submitter::submit(Queue &Q, const falx_command &Given, falx_event **Handl
 
 Status Submitter::followStream(Queue &Q, MarkerId Marker, falx_event **Handle) const {
   return submit(Q, falx_command{}, Handle,
-                makeRef<StreamFollower>(Q.device().backend(), Marker).get());
+                makeRef<StreamFollower>(CommandKind::Native, Q.device().backend(), Marker).get());
+}
+
+Status Submitter::submitTag(Queue &Q, falx_event **Handle) const {
+  falx_command Barrier{};
+  Barrier.kind = FALX_COMMAND_BARRIER;
+  // Having work sends it to a stream even if that is idle, so that the device gives it its time.
+  const auto Tag =
+      makeRef<StreamFollower>(CommandKind::ProfilingTag, Q.device().backend(), MarkerId{});
+  return submit(Q, Barrier, Handle, Tag.get());
 }
 
 Status Submitter::coverNativeWork(Queue &Q) const {

@@ -26,10 +26,14 @@ public:
   /// the program has put there.
   Status coverNativeWork(Queue &Q) const;
 
+  /// As falx_queue_submit_tag, for a queue that is not recording.
+  Status submitTag(Queue &Q, falx_event **Handle) const;
+
   Scheduler &scheduler() const { return Sched; }
   const Lookups &lookups() const { return Tables; }
 
 private:
+  void followEvent(DraftCommand &New, const falx_event &Earlier) const;
   void followEvents(DraftCommand &New, const falx_command &Given) const;
 
   Scheduler &Sched;

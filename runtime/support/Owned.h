@@ -31,6 +31,9 @@ public:
                   }});
   }
 
+  /// Leaves the destroying to the caller.
+  falx_owned take() { return std::exchange(Value, {}); }
+
   void *state() const { return Value.state; }
   bool needsDestroying() const { return Value.destroy != nullptr; }
 

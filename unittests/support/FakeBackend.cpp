@@ -50,7 +50,7 @@ FakeBackend::~FakeBackend() {
 
 bool FakeBackend::Point::isReached() const { return !On || On->Done >= Count; }
 
-void FakeBackend::runStep(Lane &On) {
+void FakeBackend::runStep(FakeStream &On) {
   if (On.Steps.front().Run)
     On.Steps.front().Run();
   On.Steps.pop_front();
@@ -58,8 +58,8 @@ void FakeBackend::runStep(Lane &On) {
 }
 
 bool FakeBackend::runRandomStep() {
-  std::vector<Lane *> Ready;
-  for (auto &[Id, Each] : Lanes)
+  std::vector<FakeStream *> Ready;
+  for (auto &[Id, Each] : Streams)
     if (!Each.Steps.empty() && Each.Steps.front().After.isReached())
       Ready.push_back(&Each);
   if (!Ready.empty())
@@ -89,13 +89,13 @@ Status FakeBackend::enter(const char *Call) {
 
 void FakeBackend::finish() {
   const std::lock_guard Lock(Mutex);
-  for (auto &[Id, Each] : Lanes)
+  for (auto &[Id, Each] : Streams)
     runUntil(Each.end());
 }
 
 void FakeBackend::finish(std::string_view Kernel) {
   const std::lock_guard Lock(Mutex);
-  for (auto &[Id, Each] : Lanes) {
+  for (auto &[Id, Each] : Streams) {
     const auto Last =
         std::ranges::find(Each.Steps.rbegin(), Each.Steps.rend(), Kernel, &Step::Kernel);
     runUntil({&Each, Each.Done + (Each.Steps.rend() - Last)});
@@ -125,7 +125,7 @@ std::vector<std::string> FakeBackend::finishedKernels() {
 std::size_t FakeBackend::queuedWork() {
   const std::lock_guard Lock(Mutex);
   std::size_t Count = 0;
-  for (const auto &[Id, Each] : Lanes)
+  for (const auto &[Id, Each] : Streams)
     Count += Each.Steps.size();
   return Count;
 }
@@ -201,14 +201,14 @@ Result<StreamId> FakeBackend::createStream(DeviceId Device, Priority) {
   if (Status Entered = enter("createStream"); Entered.failed())
     return Entered;
   const auto Id = nextId<StreamId>();
-  Lanes[Id].Device = Device;
+  Streams[Id].Device = Device;
   LiveStreams.insert(Id);
   return Id;
 }
 
 Status FakeBackend::destroyStream(StreamId Stream) {
   const std::lock_guard Lock(Mutex);
-  EXPECT_TRUE(lane(Stream).Steps.empty()) << "a busy stream was destroyed";
+  EXPECT_TRUE(stream(Stream).Steps.empty()) << "a busy stream was destroyed";
   EXPECT_EQ(LiveStreams.erase(Stream), 1U);
   return enter("destroyStream");
 }
@@ -256,12 +256,12 @@ Status FakeBackend::launch(StreamId Stream, const Launch &Work) {
   const std::lock_guard Lock(Mutex);
   if (Status Entered = enter("launch"); Entered.failed())
     return Entered;
-  const auto Run = [this, &Kernel = fromId<Entry>(Work.Kernel->Id), Device = lane(Stream).Device,
+  const auto Run = [this, &Kernel = fromId<Entry>(Work.Kernel->Id), Device = stream(Stream).Device,
                     Shape = Work.Shape,
                     Argument = std::vector(Work.Argument.begin(), Work.Argument.end())] {
     runKernel(Kernel, Device, Shape, Argument);
   };
-  lane(Stream).Steps.push_back({Run, {}, nameOf(Work)});
+  stream(Stream).Steps.push_back({Run, {}, nameOf(Work)});
   return Status::ok();
 }
 
@@ -269,7 +269,7 @@ Status FakeBackend::copy(StreamId Stream, const Copy &Work) {
   const std::lock_guard Lock(Mutex);
   if (Status Entered = enter("copy"); Entered.failed())
     return Entered;
-  Lane &On = lane(Stream);
+  FakeStream &On = stream(Stream);
   checkReach(On.Device, Work.To);
   checkReach(On.Device, Work.From);
   const auto Run = [this, Work] {
@@ -298,7 +298,7 @@ Status FakeBackend::fill(StreamId Stream, const Fill &Work) {
     for (std::size_t Index = 0; Index < Bytes; ++Index)
       First[Index] = Pattern[Index % Pattern.size()];
   };
-  lane(Stream).Steps.push_back({Run, {}, {}});
+  stream(Stream).Steps.push_back({Run, {}, {}});
   return Status::ok();
 }
 
@@ -306,14 +306,14 @@ Result<bool> FakeBackend::isIdle(StreamId Stream) {
   const std::lock_guard Lock(Mutex);
   if (Status Entered = enter("isIdle"); Entered.failed())
     return Entered;
-  return lane(Stream).Steps.empty();
+  return stream(Stream).Steps.empty();
 }
 
 Status FakeBackend::synchronize(StreamId Stream) {
   const std::lock_guard Lock(Mutex);
   Status Entered = enter("synchronize");
   if (!Entered.failed())
-    runUntil(lane(Stream).end());
+    runUntil(stream(Stream).end());
   return Entered;
 }
 
@@ -323,15 +323,15 @@ Result<MarkerId> FakeBackend::record(StreamId Stream, bool Timed) {
     return Entered;
   const auto Time = Timed ? std::make_shared<std::uint64_t>() : nullptr;
   if (Timed)
-    lane(Stream).Steps.push_back({[Time] { *Time = deviceTime(); }, {}, {}});
-  return Markers.emplace(nextId<MarkerId>(), Mark{lane(Stream).end(), Time}).first->first;
+    stream(Stream).Steps.push_back({[Time] { *Time = deviceTime(); }, {}, {}});
+  return Markers.emplace(nextId<MarkerId>(), Mark{stream(Stream).end(), Time}).first->first;
 }
 
 Status FakeBackend::orderAfter(StreamId Stream, MarkerId Marker) {
   const std::lock_guard Lock(Mutex);
   Status Entered = enter("orderAfter");
   if (!Entered.failed())
-    lane(Stream).Steps.push_back({nullptr, Markers.at(Marker).At, {}});
+    stream(Stream).Steps.push_back({nullptr, Markers.at(Marker).At, {}});
   return Entered;
 }
 

@@ -76,10 +76,10 @@ public:
   Result<std::uint64_t> firedAt(MarkerId Marker) override;
 
 private:
-  struct Lane;
+  struct FakeStream;
   /// The moment at which a stream has done `Count` steps.
   struct Point {
-    Lane *On = nullptr;
+    FakeStream *On = nullptr;
     std::uint64_t Count = 0;
     bool isReached() const;
   };
@@ -88,7 +88,7 @@ private:
     Point After;
     std::string Kernel;
   };
-  struct Lane {
+  struct FakeStream {
     DeviceId Device = 0;
     std::deque<Step> Steps;
     std::uint64_t Done = 0;
@@ -110,8 +110,8 @@ private:
   };
 
   Status enter(const char *Call);
-  Lane &lane(StreamId Stream) { return Lanes.at(Stream); }
-  void runStep(Lane &On);
+  FakeStream &stream(StreamId Stream) { return Streams.at(Stream); }
+  void runStep(FakeStream &On);
   bool runRandomStep();
   void runUntil(Point Goal);
   void runKernel(const Entry &Kernel, DeviceId Device, const format::Grid &Shape,
@@ -123,7 +123,7 @@ private:
 
   std::mutex Mutex;
   std::uintptr_t LastId = 0;
-  std::map<StreamId, Lane> Lanes;
+  std::map<StreamId, FakeStream> Streams;
   std::set<StreamId> LiveStreams;
   std::map<MarkerId, Mark> Markers;
   std::map<ModuleId, std::list<Entry>> Modules;

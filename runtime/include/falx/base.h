@@ -55,6 +55,11 @@ typedef struct falx_owned {
   void (*destroy)(void *state);
 } falx_owned;
 
+/* A counted handle that keeps `contents`, and the way back to their state. */
+typedef struct falx_box falx_box;
+FALX_API void falx_box_create(falx_owned contents, falx_box **box);
+FALX_API void *falx_box_state(const falx_box *box);
+
 /* A function that can fail returns an error, or null on success. */
 FALX_API falx_errc falx_error_code(const falx_error *error);
 FALX_API const char *falx_error_message(const falx_error *error);

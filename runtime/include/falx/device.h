@@ -46,8 +46,10 @@ typedef enum falx_aspect {
   /* Every device has the first, and none the second, which promises updates of single nodes. */
   FALX_ASPECT_LIMITED_GRAPH,
   FALX_ASPECT_GRAPH,
-  /* Every device has this. */
-  FALX_ASPECT_BFLOAT16_MATH
+  /* Every device has these. */
+  FALX_ASPECT_BFLOAT16_MATH,
+  FALX_ASPECT_PROFILING_TAG,
+  FALX_ASPECT_ASYNC_MEMORY_ALLOC
 } falx_aspect;
 
 /* Questions that go to the driver each time. */

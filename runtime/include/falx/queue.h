@@ -46,7 +46,10 @@ typedef enum falx_command_kind {
   /* One replay of the falx_executable in `owned.state`. */
   FALX_COMMAND_GRAPH,
   /* As FALX_COMMAND_KERNEL, with a falx_launch_command. */
-  FALX_COMMAND_LAUNCH
+  FALX_COMMAND_LAUNCH,
+  /* These two take a falx_rows_command. */
+  FALX_COMMAND_COPY_ROWS,
+  FALX_COMMAND_FILL_ROWS
 } falx_command_kind;
 
 typedef struct falx_constant {
@@ -98,6 +101,21 @@ typedef struct falx_memory_command {
   int advice;
 } falx_memory_command;
 
+/* Copies or fills `rows` runs of `row_size` bytes, in memory of any kind. A pitch is the distance
+ * in bytes from the start of one row to that of the next. It grows as falx_launch_command does. */
+typedef struct falx_rows_command {
+  uint32_t struct_size;
+  uint32_t flags; /* none is defined */
+  size_t row_size;
+  size_t rows;
+  void *destination;
+  size_t destination_pitch;
+  const void *source; /* copies only */
+  size_t source_pitch;
+  const void *pattern; /* fills only */
+  size_t pattern_size;
+} falx_rows_command;
+
 /* `run` is called once, on a thread of the runtime's pool, with the command's `owned.state`.
  * What it returns is an asynchronous error. */
 typedef struct falx_task_command {
@@ -131,6 +149,14 @@ typedef struct falx_command {
 /* Never waits for other commands. `event` may be null. */
 FALX_API falx_error *falx_queue_submit(falx_queue *queue, const falx_command *command,
                                        falx_event **event);
+
+/* A barrier whose event has one time, even on a queue without profiling: when the device reached
+ * it. */
+FALX_API falx_error *falx_queue_submit_tag(falx_queue *queue, falx_event **event);
+/* For in-order queues. `event` becomes that of the last command, or null if there is none. */
+FALX_API falx_error *falx_queue_last_event(falx_queue *queue, falx_event **event);
+/* For in-order queues. The next command or wait follows `event`, unless another is set first. */
+FALX_API falx_error *falx_queue_set_external_event(falx_queue *queue, falx_event *event);
 
 /* The values of sycl::info::event_command_status. */
 typedef enum falx_event_state {

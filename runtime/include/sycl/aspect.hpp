@@ -69,7 +69,9 @@ enum class aspect {
   ext_oneapi_graph = FALX_ASPECT_GRAPH,
   ext_oneapi_bfloat16_math_functions = FALX_ASPECT_BFLOAT16_MATH,
   // The spelling of the extension's specification. Programs use the one above.
-  sycl_ext_oneapi_bfloat16_math_functions = FALX_ASPECT_BFLOAT16_MATH
+  sycl_ext_oneapi_bfloat16_math_functions = FALX_ASPECT_BFLOAT16_MATH,
+  ext_oneapi_queue_profiling_tag = FALX_ASPECT_PROFILING_TAG,
+  ext_oneapi_async_memory_alloc = FALX_ASPECT_ASYNC_MEMORY_ALLOC
 };
 
 // The JIT lets a program meet devices that it was not built for, so nothing is known in advance.

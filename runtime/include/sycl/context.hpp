@@ -63,6 +63,11 @@ public:
     return list;
   }
 
+  // Defined with memory pools.
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(usm::alloc kind) const;
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(const device &owner,
+                                                                            usm::alloc kind) const;
+
 private:
   friend detail::impl;
   friend detail::with_properties<context>;

@@ -141,6 +141,31 @@ public:
     commands.set_memory(FALX_COMMAND_ADVISE, place(memory), {}, bytes).advice = advice;
   }
 
+  // Rows of unified shared memory
+
+  void ext_oneapi_memcpy2d(void *dest, std::size_t dest_pitch, const void *src,
+                           std::size_t src_pitch, std::size_t width, std::size_t height) {
+    falx_rows_command &rows =
+        commands.set_rows(FALX_COMMAND_COPY_ROWS, dest, dest_pitch, width, height);
+    rows.source = src;
+    rows.source_pitch = src_pitch;
+  }
+  template <typename T>
+  void ext_oneapi_copy2d(const T *src, std::size_t src_pitch, T *dest, std::size_t dest_pitch,
+                         std::size_t width, std::size_t height) {
+    const auto bytes = [](std::size_t count) { return detail::checked_product(count, sizeof(T)); };
+    ext_oneapi_memcpy2d(dest, bytes(dest_pitch), src, bytes(src_pitch), bytes(width), height);
+  }
+  void ext_oneapi_memset2d(void *dest, std::size_t pitch, int value, std::size_t width,
+                           std::size_t height) {
+    ext_oneapi_fill2d(dest, pitch, static_cast<unsigned char>(value), width, height);
+  }
+  template <typename T>
+  void ext_oneapi_fill2d(void *dest, std::size_t pitch, const T &pattern, std::size_t width,
+                         std::size_t height) {
+    commands.set_fill_rows(dest, pitch, __builtin_addressof(pattern), sizeof(T), width, height);
+  }
+
   // Accessors
 
   template <typename Src, typename T, detail::if_accessor<Src> = 0>
@@ -244,6 +269,8 @@ public:
 private:
   friend detail::impl;
   friend queue;
+  template <ext::oneapi::experimental::graph_state>
+  friend class ext::oneapi::experimental::command_graph;
   template <typename> friend struct detail::reduction_launcher;
 
   handler(detail::internal, falx_queue *destination) : commands(destination) {}

@@ -30,7 +30,9 @@ enum class property_id : unsigned {
   graph_profiling,
   discard_events,
   immediate_command_list,
-  no_immediate_command_list
+  no_immediate_command_list,
+  node_depends_on,
+  node_depends_on_leaves
 };
 
 /// The contents of a property list.

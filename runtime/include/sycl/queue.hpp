@@ -5,6 +5,7 @@
 #include <sycl/handler.hpp>
 
 #include <initializer_list>
+#include <optional>
 
 namespace sycl {
 
@@ -216,6 +217,36 @@ public:
     return run(after, [&](handler &group) { group.mem_advise(memory, bytes, advice); });
   }
 
+  // Rows of unified shared memory. Templates cost a program nothing until it calls them.
+
+  template <typename Handler = handler>
+  event ext_oneapi_memcpy2d(void *dest, std::size_t dest_pitch, const void *src,
+                            std::size_t src_pitch, std::size_t width, std::size_t height,
+                            events after = {}) {
+    return run(after, [&](Handler &group) {
+      group.ext_oneapi_memcpy2d(dest, dest_pitch, src, src_pitch, width, height);
+    });
+  }
+  template <typename T>
+  event ext_oneapi_copy2d(const T *src, std::size_t src_pitch, T *dest, std::size_t dest_pitch,
+                          std::size_t width, std::size_t height, events after = {}) {
+    return run(after, [&](handler &group) {
+      group.ext_oneapi_copy2d(src, src_pitch, dest, dest_pitch, width, height);
+    });
+  }
+  template <typename Byte = unsigned char>
+  event ext_oneapi_memset2d(void *dest, std::size_t pitch, int value, std::size_t width,
+                            std::size_t height, events after = {}) {
+    return ext_oneapi_fill2d(dest, pitch, static_cast<Byte>(value), width, height, after);
+  }
+  template <typename T>
+  event ext_oneapi_fill2d(void *dest, std::size_t pitch, const T &pattern, std::size_t width,
+                          std::size_t height, events after = {}) {
+    return run(after, [&](handler &group) {
+      group.ext_oneapi_fill2d(dest, pitch, pattern, width, height);
+    });
+  }
+
   // Placeholder accessors
 
   template <typename Src, typename Dest> event copy(const Src &src, Dest &&dest) {
@@ -263,6 +294,19 @@ public:
   template <typename List = std::vector<event>, detail::if_event_list<List> = 0>
   event ext_oneapi_submit_barrier(const List &earlier) {
     return run({}, [&](handler &group) { group.ext_oneapi_barrier(earlier); });
+  }
+
+  // The events of an in-order queue
+
+  template <typename Event = event> std::optional<Event> ext_oneapi_get_last_event() const {
+    detail::handle<falx_event> last;
+    detail::check(falx_queue_last_event(object(), last.out()));
+    if (!last.get())
+      return {};
+    return detail::impl::make<Event>(std::move(last));
+  }
+  void ext_oneapi_set_external_event(const event &external) {
+    detail::check(falx_queue_set_external_event(object(), detail::impl::of(external)));
   }
 
   // Graphs, with which the first two are defined

@@ -43,18 +43,25 @@ Result<void *> UsmTable::allocate(Context &Ctx, Device *Dev, falx_usm_kind Kind,
   return static_cast<void *>(Made->Start);
 }
 
+std::optional<UsmTable::Allocation> UsmTable::remove(void *Start) {
+  const std::lock_guard Lock(Mutex);
+  const auto Removed = ByStart.extract(reinterpret_cast<std::uintptr_t>(Start));
+  return Removed ? std::optional(Removed.mapped()) : std::nullopt;
+}
+
+void UsmTable::freeUnused(void *Memory) {
+  if (const std::optional<Allocation> Freed = remove(Memory))
+    Freed->Dev->memory().release(Freed->Block);
+}
+
 Status UsmTable::free(void *Memory) {
   if (!Memory)
     return Status::ok();
-  std::unique_lock Lock(Mutex);
-  const auto Found = ByStart.find(reinterpret_cast<std::uintptr_t>(Memory));
-  if (Found == ByStart.end())
+  const std::optional<Allocation> Found = remove(Memory);
+  if (!Found)
     return {FALX_ERRC_INVALID, "cannot free USM: the pointer is not the start of an allocation. It "
                                "was freed already, or did not come from sycl::malloc."};
-  const Allocation Freed = Found->second;
-  ByStart.erase(Found);
-  Lock.unlock();
-
+  const Allocation Freed = *Found;
   // SYCL forbids freeing memory that a command still uses. Programs do it all the same, because the
   // drivers' own free waits for the device.
   Sched.retirement().addBehindAllWork(

@@ -30,11 +30,15 @@ public:
                           std::size_t Alignment);
   /// Does not wait. The memory is not reused while a command submitted so far might use it.
   Status free(void *Memory);
+  /// For an allocation that no command uses, and that can be reused at once.
+  void freeUnused(void *Memory);
 
   /// The allocation, of any context, that contains `Pointer`.
   std::optional<Allocation> find(const void *Pointer) const;
 
 private:
+  std::optional<Allocation> remove(void *Start);
+
   Scheduler &Sched;
   mutable std::shared_mutex Mutex;
   std::map<std::uintptr_t, Allocation> ByStart;

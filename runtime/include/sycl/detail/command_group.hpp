@@ -3,6 +3,7 @@
 
 #include <falx/graph.h>
 #include <falx/native.h>
+#include <falx/pool.h>
 #include <sycl/detail/device_builtins.hpp>
 #include <sycl/detail/inline_list.hpp>
 #include <sycl/event.hpp>
@@ -114,6 +115,22 @@ public:
     memory.pattern = copy_in(pattern, size);
   }
 
+  falx_rows_command &set_rows(falx_command_kind action, void *destination, std::size_t pitch,
+                              std::size_t row_size, std::size_t count) {
+    begin(action);
+    rows = {sizeof rows, 0, row_size, count, destination, pitch, nullptr, 0, nullptr, 0};
+    return rows;
+  }
+
+  /// `pitch` and `width` count patterns.
+  void set_fill_rows(void *destination, std::size_t pitch, const void *pattern, std::size_t size,
+                     std::size_t width, std::size_t count) {
+    set_rows(FALX_COMMAND_FILL_ROWS, destination, checked_product(pitch, size),
+             checked_product(width, size), count)
+        .pattern_size = size;
+    rows.pattern = copy_in(pattern, size);
+  }
+
   void set_task(falx_error *(*run)(void *)) {
     begin(FALX_COMMAND_HOST_TASK);
     task = {run};
@@ -130,29 +147,45 @@ public:
     owned = {graph, falx_release};
   }
 
+  /// The memory goes back to its pool once the command is complete.
+  void set_free(void *freed, bool after_queue) {
+    // Only a group that has no command yet can take this one.
+    begin(FALX_COMMAND_NONE);
+    if (owned.destroy)
+      raise(errc::invalid,
+            "a command group holds one async_free; submit each in a group of its own");
+    check(falx_pool_free(queue, freed, after_queue, &owned));
+  }
+
   /// Keeps `value` until the command is complete. A host task receives it.
   template <typename T> void keep(T value) { owned = give(std::move(value)); }
 
-  [[gnu::noinline]] event submit(falx_bundle *bundle, const falx_constant *constants,
-                                 std::size_t constant_count) {
+  /// The command for the runtime, which takes over what it owns. A kernel's refers to `launch`.
+  falx_command describe(falx_launch_command &launch, falx_bundle *bundle,
+                        const falx_constant *constants, std::size_t constant_count) {
     falx_command command = {sizeof command,           kind,
                             dependencies.begin(),     dependencies.size(),
                             requirements.begin(),     requirements.size(),
                             std::exchange(owned, {}), &kernel};
-    // Objects of every release share this class, so its members stay as they are.
+    if (kind != FALX_COMMAND_KERNEL)
+      return command;
+    // Objects of every release share this class, so it cannot hold the launch itself.
+    launch = {sizeof launch, 0, kernel};
+    // A kernel without work-groups may not hold a local accessor, so any that were made are unused.
+    launch.kernel.local_bytes = kernel.record->kind >= FALX_KERNEL_ND_RANGE ? local_bytes : 0;
+    launch.kernel.log_bytes = log_bytes;
+    launch.kernel.bundle = bundle;
+    launch.kernel.constants = constants;
+    launch.kernel.constant_count = constant_count;
+    command.kind = FALX_COMMAND_LAUNCH;
+    command.details = &launch;
+    return command;
+  }
+
+  [[gnu::noinline]] event submit(falx_bundle *bundle, const falx_constant *constants,
+                                 std::size_t constant_count) {
     falx_launch_command launch;
-    if (kind == FALX_COMMAND_KERNEL) {
-      launch = {sizeof launch, 0, kernel};
-      // A kernel without work-groups may not hold a local accessor, so any that were made are
-      // unused.
-      launch.kernel.local_bytes = kernel.record->kind >= FALX_KERNEL_ND_RANGE ? local_bytes : 0;
-      launch.kernel.log_bytes = log_bytes;
-      launch.kernel.bundle = bundle;
-      launch.kernel.constants = constants;
-      launch.kernel.constant_count = constant_count;
-      command.kind = FALX_COMMAND_LAUNCH;
-      command.details = &launch;
-    }
+    const falx_command command = describe(launch, bundle, constants, constant_count);
     handle<falx_event> result;
     check(falx_queue_submit(queue, &command, result.out()));
     return impl::make<event>(std::move(result));
@@ -169,6 +202,7 @@ private:
   union {
     falx_kernel_command kernel;
     falx_memory_command memory;
+    falx_rows_command rows;
     falx_task_command task;
     falx_native_command native;
   };

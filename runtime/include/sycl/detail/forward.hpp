@@ -49,7 +49,12 @@ template <typename T, int Dimensions = 1,
           typename AllocatorT = buffer_allocator<std::remove_const_t<T>>>
 class buffer;
 
+namespace usm {
+enum class alloc;
+}
+
 namespace ext::oneapi::experimental {
+class memory_pool;
 enum class queue_state { executing, recording };
 enum class graph_state { modifiable, executable };
 template <graph_state State = graph_state::modifiable> class command_graph;

@@ -102,5 +102,12 @@ void partial_barrier(queue q, const List &earlier) {
   q.ext_oneapi_submit_barrier(earlier);
 }
 
+/// sycl_ext_oneapi_profiling_tag
+inline event submit_profiling_tag(const queue &q) {
+  sycl::detail::handle<falx_event> tag;
+  sycl::detail::check(falx_queue_submit_tag(sycl::detail::impl::of(q), tag.out()));
+  return sycl::detail::impl::make<event>(std::move(tag));
+}
+
 } // namespace ext::oneapi::experimental
 } // namespace sycl

@@ -1,14 +1,13 @@
-// sycl_ext_oneapi_graph: recording the commands of queues, and replaying them.
+// sycl_ext_oneapi_graph: building a graph of commands, and replaying it.
 #pragma once
 
-#include <falx/graph.h>
-#include <sycl/queue.hpp>
+#include <sycl/ext/oneapi/experimental/graph_node.hpp>
 
 namespace sycl {
 namespace ext::oneapi::experimental {
 
 namespace property::graph {
-/// A recording cannot have a cycle.
+/// Leaves it to `finalize` to find a cycle.
 struct no_cycle_check
     : sycl::detail::basic_property<no_cycle_check, sycl::detail::property_id::no_cycle_check> {};
 struct assume_buffer_outlives_graph
@@ -44,8 +43,10 @@ class command_graph : public sycl::detail::by_reference<command_graph<State>> {
 public:
   command_graph(const context &scope, const device &owner, const property_list &list = {}) {
     const bool buffers = list.has_property<property::graph::assume_buffer_outlives_graph>();
-    sycl::detail::check(falx_graph_create(impl::of(scope), impl::of(owner),
-                                          buffers ? FALX_GRAPH_ALLOWS_BUFFERS : 0, self.out()));
+    const bool unchecked = list.has_property<property::graph::no_cycle_check>();
+    const std::uint32_t flags =
+        (buffers ? FALX_GRAPH_ALLOWS_BUFFERS : 0) | (unchecked ? FALX_GRAPH_NO_CYCLE_CHECK : 0);
+    sycl::detail::check(falx_graph_create(impl::of(scope), impl::of(owner), flags, self.out()));
   }
   command_graph(const queue &like, const property_list &list = {})
       : command_graph(like.get_context(), like.get_device(), list) {}
@@ -69,6 +70,46 @@ public:
       end_recording(each);
   }
 
+  node add(const property_list &list = {}) {
+    return add([](handler &) {}, list);
+  }
+  template <typename CommandGroup,
+            std::enable_if_t<!std::is_convertible_v<CommandGroup, property_list>, int> = 0>
+  node add(CommandGroup describe, const property_list &list = {}) {
+    // A handler asks its queue which device and context the command is for.
+    const queue place(impl::make<context>(falx_graph_context(object())),
+                      impl::make<device>(falx_graph_device(object())));
+    handler group(sycl::detail::internal{}, impl::of(place));
+    {
+      const sycl::detail::submission_scope scope;
+      describe(group);
+    }
+    return add_described(group, list);
+  }
+
+  void make_edge(const node &source, const node &destination) {
+    sycl::detail::check(
+        falx_graph_add_edge(object(), source.index_in(object()), destination.index_in(object())));
+  }
+
+  std::vector<node> get_nodes() const {
+    std::vector<node> all;
+    for (std::size_t index = 0, count = falx_graph_size(object()); index < count; ++index)
+      all.push_back(node(self, index));
+    return all;
+  }
+  std::vector<node> get_root_nodes() const {
+    std::vector<node> roots;
+    for (const node &each : get_nodes())
+      if (each.get_predecessors().empty())
+        roots.push_back(each);
+    return roots;
+  }
+
+  void print_graph(const std::string &path, bool verbose = false) const {
+    sycl::detail::check(falx_graph_print(object(), path.c_str(), verbose));
+  }
+
   bool empty() const { return falx_graph_size(object()) == 0; }
 
   command_graph<graph_state::executable> finalize(const property_list &list = {}) const {
@@ -84,6 +125,21 @@ private:
   command_graph(sycl::detail::internal, sycl::detail::handle<falx_graph> wrapped)
       : self(std::move(wrapped)) {}
   falx_graph *object() const noexcept { return self.get(); }
+
+  node add_described(handler &group, const property_list &list) {
+    std::vector<std::size_t> after;
+    if (list.has_property<property::node::depends_on>())
+      for (const node &each : list.get_property<property::node::depends_on>().get_dependencies())
+        after.push_back(each.index_in(object()));
+    const bool after_leaves = list.has_property<property::node::depends_on_all_leaves>();
+    falx_launch_command launch;
+    const falx_command command = group.commands.describe(
+        launch, group.bundle.get(), group.constants.data(), group.constants.size());
+    std::size_t index = 0;
+    sycl::detail::check(falx_graph_add(object(), &command, after.data(), after.size(),
+                                       after_leaves ? FALX_GRAPH_AFTER_LEAVES : 0, &index));
+    return node(self, index);
+  }
 
   sycl::detail::handle<falx_graph> self;
 };

@@ -57,19 +57,27 @@ inline constexpr bool is_property_value_of_v = is_property_value_of<Value, Objec
 /// Deduction sorts `Values`, so the order in which they are written makes no other type.
 template <typename... Values> class properties : Values... {
   template <typename Value> static constexpr bool holds = (std::is_same_v<Value, Values> || ...);
+  template <typename... Given> struct as_written : Given... {};
 
 public:
   constexpr properties() = default;
   template <
       typename... Given,
       std::enable_if_t<sizeof...(Given) == sizeof...(Values) && (holds<Given> && ...), int> = 0>
-  constexpr properties(Given...) {}
+  constexpr properties(Given... given)
+      : Values(static_cast<const Values &>(as_written<Given...>{given...}))... {}
 
   template <typename Key> static constexpr bool has_property() {
     return (std::is_same_v<Key, typename Values::key_t> || ...);
   }
 
-  template <typename Key> static constexpr auto get_property() {
+  /// A property whose value is known only at run time is its own key.
+  template <typename Key, std::enable_if_t<holds<Key>, int> = 0>
+  constexpr Key get_property() const {
+    return *this;
+  }
+  template <typename Key, std::enable_if_t<!holds<Key>, int> = 0>
+  static constexpr auto get_property() {
     static_assert(has_property<Key>(), "the list lacks this property; check has_property first");
     return find<Key>(properties());
   }
