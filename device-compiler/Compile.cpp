@@ -180,16 +180,16 @@ Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted, LlvmFailu
   if (!Compiler)
     return Compiler.takeError();
   Module M("falx", Context);
-  Unit Work{M, {}, Wanted.For, {}, Wanted.CodeObject};
+  Unit Work{M, {}, Wanted.For, {}, Wanted.CodeObject, Wanted.Assumptions};
   if (Error Problem = prepare(Work, Wanted, **Compiler))
     return Problem;
   if (Work.Kernels.empty())
-    return packTargetCode({}, Work.For, {});
+    return packTargetCode({}, Work);
   Failures.rememberPlaces(M);
   Expected<TargetCode> Code = (*Compiler)->compile(Work);
   if (!Code)
     return Code.takeError();
-  return packTargetCode(std::move(*Code), Work.For, Work.Kernels);
+  return packTargetCode(std::move(*Code), Work);
 }
 
 } // namespace

@@ -83,6 +83,8 @@ struct Request {
   bool AheadOfTime = false;
   /// AMD only.
   unsigned CodeObject = format::CodeObjectVersion;
+  /// See format::JitRequest.
+  std::vector<format::Assumption> Assumptions = {};
   /// As given with -mllvm. Only `compile` applies them.
   std::vector<std::string> LlvmOptions = {};
 };

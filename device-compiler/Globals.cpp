@@ -7,6 +7,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace falx::compiler {
@@ -50,9 +52,12 @@ static void passTo(Kernel &K, GlobalVariable &Variable) {
 }
 
 Error passDeviceGlobals(Unit &Work) {
-  for (GlobalVariable &Variable : make_early_inc_range(Work.M.globals())) {
-    if (!isDeviceGlobal(Variable))
-      continue;
+  // In the order of their names, so that every image of a kernel takes the same argument.
+  std::map<StringRef, GlobalVariable *> ByName;
+  for (GlobalVariable &Variable : Work.M.globals())
+    if (isDeviceGlobal(Variable))
+      ByName[Variable.getName()] = &Variable;
+  for (GlobalVariable &Variable : make_pointee_range(make_second_range(ByName))) {
     convertUsersOfConstantsToInstructions(&Variable);
     for (Kernel &K : Work.Kernels)
       passTo(K, Variable);

@@ -1,5 +1,7 @@
 #include "device-compiler/Packing.h"
 
+#include "device-compiler/library/Embedded.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Object/OffloadBinary.h"
@@ -38,6 +40,32 @@ std::string lines(ArrayRef<std::string> Items) {
   return Text;
 }
 
+std::string inputText(format::Input Of) {
+  return formatv(" {0} {1} {2}", Of.Kind, Of.Offset, Of.Size);
+}
+
+std::string inputLines(ArrayRef<Kernel> Kernels) {
+  std::string Text;
+  for (const Kernel &K : Kernels)
+    if (!K.Inputs.empty())
+      Text += K.Traits.Name + join(map_range(K.Inputs, inputText), "") + '\n';
+  return Text;
+}
+
+std::string assumptionText(ArrayRef<format::Assumption> Assumptions) {
+  std::string Text;
+  for (const auto &[Of, Value] : Assumptions)
+    Text += inputText(Of) + ' ' + utostr(Value);
+  return Text;
+}
+
+/// A kernel's arithmetic comes from the device library, and from how Falx and LLVM lower it.
+std::string compilerFingerprint() {
+  return formatv(FALX_VERSION " " LLVM_VERSION_STRING " {0:x} {1:x} {2:x}",
+                 xxh3_64bits(library::Common), xxh3_64bits(library::Amd),
+                 xxh3_64bits(library::Nvidia));
+}
+
 } // namespace
 
 void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<KernelTraits> Traits) {
@@ -60,16 +88,19 @@ void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<Kerne
   Ir.Bytes = pack(IMG_Bitcode, Ir.Payload, Entries);
 }
 
-Image packTargetCode(TargetCode Code, const Target &For, ArrayRef<Kernel> Kernels) {
+Image packTargetCode(TargetCode Code, const Unit &Work) {
+  const Target &For = Work.For;
   Image Result;
   std::string Table, Globals;
-  for (const Kernel &K : Kernels) {
+  for (const Kernel &K : Work.Kernels) {
     Result.Kernels.push_back(K.Traits.Name);
     Table += formatv("{} {} {} {} {} {}\n", K.Traits.Name, K.Facts.Flags, K.Facts.SubGroupSize,
                      K.Facts.StaticLocalBytes, K.Facts.PrivateBytes, K.Facts.ItemsPerThread);
     if (!K.Globals.empty())
       Globals += K.Traits.Name + ' ' + join(K.Globals, " ") + '\n';
   }
+  const std::string Compiler = compilerFingerprint(), Inputs = inputLines(Work.Kernels),
+                    Assumptions = assumptionText(Work.Assumptions);
   Strings Entries;
   Entries[format::key::Triple] = For.Triple;
   Entries[format::key::Arch] = For.Arch;
@@ -78,6 +109,12 @@ Image packTargetCode(TargetCode Code, const Target &For, ArrayRef<Kernel> Kernel
     Entries[format::key::Globals] = Globals;
   if (For.Triple == format::CpuTriple)
     Entries[format::key::Features] = Code.Features;
+  else
+    Entries[format::key::Compiler] = Compiler;
+  if (!Inputs.empty())
+    Entries[format::key::Inputs] = Inputs;
+  if (!Assumptions.empty())
+    Entries[format::key::Assumptions] = Assumptions;
   Result.Payload = std::move(Code.Payload);
   Result.Bytes =
       pack(For.Triple == format::NvidiaTriple ? IMG_PTX : IMG_Object, Result.Payload, Entries);

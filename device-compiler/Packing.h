@@ -9,7 +9,7 @@ namespace falx::compiler {
 void packKernelIr(Image &Ir, llvm::ArrayRef<std::string> Constants,
                   llvm::ArrayRef<KernelTraits> Traits);
 
-Image packTargetCode(TargetCode Code, const Target &For, llvm::ArrayRef<Kernel> Kernels);
+Image packTargetCode(TargetCode Code, const Unit &Work);
 
 /// Reads back what packTargetCode put in `Image::Bytes`.
 llvm::Expected<Image> unpackTargetCode(std::string Bytes);

@@ -34,8 +34,17 @@ template <typename IrUnit> void requireValid(const IrUnit &Code, const Twine &Ne
                        "; please report it:\n" + Problems);
 }
 
+struct SimplifierPass : PassInfoMixin<SimplifierPass> {
+  Simplifier Simplify;
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    return Simplify(F) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
 template <typename IrUnit>
-void runPipeline(IrUnit &Code, StringRef Pipeline, TargetMachine *Machine, bool Vectorize) {
+void runPipeline(IrUnit &Code, StringRef Pipeline, TargetMachine *Machine, bool Vectorize,
+                 Simplifier Simplify = {}) {
 #ifndef NDEBUG
   // Each of Falx's own passes is followed by one of these pipelines, or by code generation.
   requireValid(Code, Pipeline);
@@ -57,6 +66,10 @@ void runPipeline(IrUnit &Code, StringRef Pipeline, TargetMachine *Machine, bool 
   Printer.registerCallbacks(Callbacks);
 
   PassBuilder Builder(Machine, Tuning, std::nullopt, &Callbacks);
+  if (Simplify)
+    Builder.registerPeepholeEPCallback([&](FunctionPassManager &Round, OptimizationLevel) {
+      Round.addPass(SimplifierPass{{}, Simplify});
+    });
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Components);
   Builder.registerFunctionAnalyses(Functions);
@@ -129,9 +142,9 @@ void runPasses(Function &F, StringRef Pipeline) {
   runPipeline(F, Pipeline, nullptr, /*Vectorize=*/false);
 }
 
-void optimize(Module &M, TargetMachine &Machine, unsigned OptLevel) {
+void optimize(Module &M, TargetMachine &Machine, unsigned OptLevel, Simplifier Simplify) {
   const std::string Pipeline = "default<O" + std::to_string(std::min(OptLevel, 3u)) + ">";
-  runPipeline(M, Pipeline, &Machine, OptLevel >= 2);
+  runPipeline(M, Pipeline, &Machine, OptLevel >= 2, Simplify);
 }
 
 void flattenForChecking(Module &M) {

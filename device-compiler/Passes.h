@@ -23,8 +23,13 @@ void runPasses(llvm::Module &M, llvm::StringRef Pipeline, llvm::TargetMachine *M
 void runPasses(llvm::Function &F, llvm::StringRef Pipeline, llvm::TargetMachine &Machine);
 void runPasses(llvm::Function &F, llvm::StringRef Pipeline);
 
-/// Runs LLVM's default pipeline, with its vectorisers from level 2.
-void optimize(llvm::Module &M, llvm::TargetMachine &Machine, unsigned OptLevel);
+/// Returns whether it changed the function.
+using Simplifier = llvm::function_ref<bool(llvm::Function &)>;
+
+/// Runs LLVM's default pipeline, with its vectorisers from level 2. `Simplify` joins each round of
+/// simplification.
+void optimize(llvm::Module &M, llvm::TargetMachine &Machine, unsigned OptLevel,
+              Simplifier Simplify = {});
 
 /// Inlines every call to a defined function, drops unused internal ones, and simplifies what is
 /// left without duplicating any code. The constant arguments of builtins are constants afterwards.

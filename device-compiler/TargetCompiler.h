@@ -16,6 +16,10 @@ struct Kernel {
   format::KernelFacts Facts;
   /// See format::key::Globals.
   std::vector<std::string> Globals = {};
+  /// GPUs only: whether values may be folded into it without changing its results.
+  bool CanFold = false;
+  /// See format::key::Inputs.
+  std::vector<format::Input> Inputs = {};
 };
 
 /// Kernel IR, still with AMD's triple and address spaces, that holds only the wanted kernels.
@@ -28,6 +32,8 @@ struct Unit {
   Options Choices;
   /// AMD only.
   unsigned CodeObject = format::CodeObjectVersion;
+  /// GPUs only. If there are any, there is one kernel.
+  llvm::ArrayRef<format::Assumption> Assumptions = {};
 };
 
 struct TargetCode {

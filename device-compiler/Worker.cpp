@@ -13,7 +13,7 @@ static format::JitReply ask(const Request &Work, ArrayRef<std::string> Kernels) 
   static const std::filesystem::path Worker = format::ownFolder() / format::WorkerName;
   return format::runWorker(Worker,
                            {Modules, Names, Work.Constants, Work.For.Triple, Work.For.Arch,
-                            Work.CodeObject, Work.AheadOfTime},
+                            Work.CodeObject, Work.AheadOfTime, Work.Assumptions},
                            Work.LlvmOptions);
 }
 

@@ -38,6 +38,13 @@ inline constexpr std::string_view Llvm = "falx.llvm";
 /// Device code only, a line for each kernel that uses a device_global: its name, then theirs,
 /// split by spaces. See firstGlobalOffset.
 inline constexpr std::string_view Globals = "falx.globals";
+/// GPU code only, a line for each kernel that can be specialised: its name, then the three numbers
+/// of each Input, split by spaces.
+inline constexpr std::string_view Inputs = "falx.inputs";
+/// A specialised kernel's image only: the four numbers of each Assumption, split by spaces.
+inline constexpr std::string_view Assumptions = "falx.assumptions";
+/// GPU code only. Two compilers that write the same text here give a kernel the same arithmetic.
+inline constexpr std::string_view Compiler = "falx.compiler";
 } // namespace key
 
 /// The payloads: bitcode, a code object, PTX text ending in NUL, and an ELF shared object.

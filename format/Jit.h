@@ -2,6 +2,7 @@
 // three ship together, so this is not a stored format.
 #pragma once
 
+#include "format/Assumptions.h"
 #include "format/Image.h"
 
 #include <span>
@@ -31,6 +32,8 @@ struct JitRequest {
   /// A kernel that needs an import, or a sub-group size that the target lacks, is left out of the
   /// image. Otherwise it is an error.
   bool AheadOfTime = false;
+  /// GPUs only, and for one kernel. The code serves only the launches for which these hold.
+  std::span<const Assumption> Assumptions = {};
 };
 
 struct JitReply {

@@ -75,6 +75,12 @@ inline std::string encode(const JitRequest &Request) {
   Out.string(Request.Arch);
   Out.number(Request.CodeObject);
   Out.number(Request.AheadOfTime);
+  Out.number(Request.Assumptions.size());
+  for (const auto &[Of, Value] : Request.Assumptions) {
+    for (const std::uint32_t Field : {Of.Kind, Of.Offset, Of.Size})
+      Out.number(Field);
+    Out.number(Value);
+  }
   return std::move(Out.Bytes);
 }
 
@@ -91,12 +97,17 @@ public:
     Arch = In.string();
     CodeObject = In.number();
     AheadOfTime = In.number();
+    const auto Field = [&] { return static_cast<std::uint32_t>(In.number()); };
+    for (std::uint64_t Left = In.number(); Left != 0 && !In.isCutShort(); --Left)
+      AssumptionList.push_back({{Field(), Field(), Field()}, In.number()});
+    Assumptions = AssumptionList;
   }
   DecodedRequest(const DecodedRequest &) = delete;
 
 private:
   std::vector<std::string_view> ModuleList, KernelList;
   std::vector<JitConstant> ConstantList;
+  std::vector<Assumption> AssumptionList;
 };
 
 inline std::string encode(const JitReply &Reply) {

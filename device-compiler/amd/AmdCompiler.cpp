@@ -6,6 +6,7 @@
 #include "device-compiler/amd/TargetId.h"
 #include "device-compiler/amd/Workarounds.h"
 #include "device-compiler/gpu/Lowering.h"
+#include "device-compiler/gpu/Specialization.h"
 #include "device-compiler/library/Embedded.h"
 
 #include "falx/records.h"
@@ -64,6 +65,14 @@ void describeEntry(const Kernel &K, const amd::TargetId &Id) {
   Entry.setMetadata("reqd_work_group_size", MDNode::get(Context, Sizes));
 }
 
+/// This follows the optimiser, so that a kernel with relaxed arithmetic keeps the same operations.
+void budgetRegistersFor(Function &Entry, unsigned GroupItems) {
+  const std::string Items = std::to_string(GroupItems);
+  Entry.addFnAttr("amdgpu-flat-work-group-size", Items + "," + Items);
+  // The optimiser derived this from the largest group.
+  Entry.removeFnAttr("amdgpu-waves-per-eu");
+}
+
 class AmdCompiler final : public TargetCompiler {
   bool hasSubGroupSize(StringRef Arch, unsigned Size) const override {
     return amd::TargetId{Arch.split(':').first.str(), {}}.hasWaveSize(Size);
@@ -91,9 +100,13 @@ class AmdCompiler final : public TargetCompiler {
     for (Kernel &K : Work.Kernels)
       describeEntry(K, *Id);
     M.setModuleFlag(Module::Error, "amdhsa_code_object_version", 100 * Work.CodeObject);
-    optimize(M, **Machine, OptLevel);
-    for (Kernel &K : Work.Kernels)
+    gpu::optimizeEntries(Work, describeVendor(), **Machine, OptLevel);
+    gpu::finishEntries(Work);
+    for (Kernel &K : Work.Kernels) {
+      if (const unsigned Items = gpu::assumedGroupItems(Work))
+        budgetRegistersFor(*K.Entry, Items);
       amd::avoidCodeGeneratorFaults(*K.Entry);
+    }
 
     Expected<amd::CodeObject> Code = amd::generate(M, **Machine);
     if (!Code)

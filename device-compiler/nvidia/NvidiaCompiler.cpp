@@ -4,6 +4,7 @@
 #include "device-compiler/Passes.h"
 #include "device-compiler/Retarget.h"
 #include "device-compiler/gpu/Lowering.h"
+#include "device-compiler/gpu/Specialization.h"
 #include "device-compiler/library/Embedded.h"
 #include "device-compiler/nvidia/Architectures.h"
 #include "device-compiler/nvidia/Atomics.h"
@@ -24,6 +25,8 @@ namespace falx::compiler {
 namespace {
 
 constexpr unsigned WarpSize = 32;
+/// A block up to this size fits whatever registers its threads take.
+constexpr unsigned LargestUnboundedBlock = 256;
 
 gpu::Vendor describeVendor() {
   using namespace Intrinsic;
@@ -109,14 +112,17 @@ class NvidiaCompiler final : public TargetCompiler {
       describeEntry(K);
     // LLVM would do this only when it generates code, too late to learn alignments from it.
     runPasses(M, "function(infer-address-spaces)", Machine->get());
-    optimize(M, **Machine, OptLevel);
+    gpu::optimizeEntries(Work, describeVendor(), **Machine, OptLevel);
     // LLVM leaves a loop with a small bound but no fixed length, as a sub-group's stride often has.
     if (OptLevel == 3)
       runPasses(M,
                 "function(loop-unroll<O3;upperbound;no-runtime;no-partial;no-peeling>,"
                 "correlated-propagation,instcombine<no-verify-fixpoint>,simplifycfg)",
                 Machine->get());
+    gpu::finishEntries(Work);
     for (Kernel &K : Work.Kernels) {
+      if (const unsigned Items = gpu::assumedGroupItems(Work); Items > LargestUnboundedBlock)
+        K.Entry->addFnAttr("nvvm.maxntid", std::to_string(Items));
       nvidia::lowerAtomics(*K.Entry);
       measureMemory(K);
     }

@@ -31,6 +31,9 @@ cl::list<std::string> Only("only", cl::desc("Compile this kernel, not all of the
 cl::list<std::string> Constants("constant", cl::value_desc("name=hexadecimal bytes"),
                                 cl::desc("The value of a specialization constant"));
 
+cl::list<uint64_t> Assumed("assume", cl::CommaSeparated, cl::value_desc("kind,offset,size,value"),
+                           cl::desc("Specialise the kernel: see format/Assumptions.h"));
+
 cl::opt<unsigned> OptLevel("O", cl::Prefix, cl::init(2), cl::desc("Optimisation level"));
 cl::opt<bool> Checked("falx-check", cl::desc("The checked CPU mode"));
 cl::opt<bool> UnsafeAtomics("falx-unsafe-atomics", cl::desc("Atomics only use device memory"));
@@ -91,6 +94,12 @@ Image build(const std::deque<Image> &Modules) {
   Work.For = OrExit(parseTarget(Arch));
   Work.AheadOfTime = AheadOfTime;
   Work.CodeObject = CodeObject;
+  if (Assumed.size() % 4 != 0 || (!Assumed.empty() && Work.Kernels.size() != 1))
+    OrExit(createStringError("--assume takes four numbers, and needs one kernel; use --only"));
+  for (size_t At = 0; At < Assumed.size(); At += 4)
+    Work.Assumptions.push_back(
+        {{uint32_t(Assumed[At]), uint32_t(Assumed[At + 1]), uint32_t(Assumed[At + 2])},
+         Assumed[At + 3]});
   return OrExit(compileInThisProcess(Work, [](Error Fatal) { OrExit(std::move(Fatal)); }));
 }
 

@@ -47,6 +47,7 @@ Expected<compiler::Image> compileRequest(const format::JitRequest &Wanted) {
   Work.For = {std::string(Wanted.Triple), std::string(Wanted.Arch)};
   Work.CodeObject = Wanted.CodeObject;
   Work.AheadOfTime = Wanted.AheadOfTime;
+  Work.Assumptions.assign(Wanted.Assumptions.begin(), Wanted.Assumptions.end());
   // The runtime calls its CPU "native".
   if (Wanted.Triple == format::CpuTriple)
     if (Error Problem = compiler::parseTarget(Wanted.Arch).moveInto(Work.For))

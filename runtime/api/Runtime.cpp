@@ -16,6 +16,16 @@ static std::string environmentValue(const char *Name) {
   return Value ? Value : "";
 }
 
+static Specialization specializationNamed(const std::string &Name, const WarningHandler &Warn) {
+  if (Name == "on")
+    return Specialization::WhenHot;
+  if (Name == "always")
+    return Specialization::Always;
+  if (!Name.empty() && Name != "off")
+    Warn("FALX_SPECIALIZE=" + Name + " is ignored; set it to off, on or always");
+  return Specialization::Off;
+}
+
 RuntimeOptions RuntimeOptions::fromEnvironment() {
   RuntimeOptions Options;
   Options.DeviceFilter = environmentValue("FALX_DEVICE");
@@ -26,6 +36,7 @@ RuntimeOptions RuntimeOptions::fromEnvironment() {
   Options.TraceFile = environmentValue("FALX_TRACE");
   Options.GraphFile = environmentValue("FALX_TRACE_GRAPH");
   Options.KeepFinishedCommands = environmentValue("SYCL_DISABLE_EXECUTION_GRAPH_CLEANUP") == "1";
+  Options.Specialize = specializationNamed(environmentValue("FALX_SPECIALIZE"), Options.Warn);
   return Options;
 }
 
@@ -34,7 +45,7 @@ Runtime::Runtime(RuntimeOptions Given)
       Trace(Tracer::open(Options.TraceFile, Options.GraphFile, Options.Warn)),
       Found(Options, Trace.get(), Options.Warn),
       Code(Options.MakePrograms ? Options.MakePrograms(Trace.get())
-                                : std::make_unique<Programs>(Trace.get())),
+                                : std::make_unique<Programs>(Trace.get(), Options.Specialize)),
       Sched(Found.devices(), Logs, Trace.get(), Options.Warn, Options), Usm(Sched),
       Globals(Sched, Usm), TheSubmitter(Sched, {*Code, Usm, Globals}),
       Previous(Current.exchange(this)) {}
@@ -69,6 +80,7 @@ Runtime &Runtime::startForProgram() {
 }
 
 void Runtime::shutDown() {
+  Code->stopSpecializing();
   Sched.drain();
   Buffers.rescueAll();
   if (Trace)

@@ -15,6 +15,7 @@ struct RuntimeOptions : DiscoveryOptions, SchedulerOptions {
   /// FALX_TRACE and FALX_TRACE_GRAPH. Empty is unset.
   std::string TraceFile;
   std::string GraphFile;
+  Specialization Specialize = Specialization::WhenHot;
   WarningHandler Warn = printWarning;
 
   static RuntimeOptions fromEnvironment();

@@ -69,12 +69,16 @@ struct CodeTarget {
   unsigned NewestCodeObject = 0;
 };
 
+class KernelVariants;
+
 struct LoadedKernel {
   KernelId Id{};
   format::KernelFacts Facts;
   std::uint32_t MaxGroupSize = format::MaxGroupSize;
   /// The loader sets this: the device globals whose addresses end the argument, split by spaces.
   std::string_view Globals = {};
+  /// Set before the first launch, if the kernel can be specialised. Back ends do not use it.
+  mutable KernelVariants *Variants = nullptr;
 };
 
 /// The caller has checked the shape and the local memory against the kernel and the device.

@@ -1,6 +1,7 @@
 #include "runtime/programs/Programs.h"
 
 #include "runtime/programs/Bundle.h"
+#include "runtime/programs/specialization/Specializer.h"
 
 namespace falx {
 namespace {
@@ -18,6 +19,7 @@ KernelKey keyOf(const falx_kernel_record &Record, const Device &Dev, Digest Valu
 
 /// Always the record's own code: another library's kernel of the same name may differ.
 [[gnu::cold]] Result<const SharedKernel *> loadInto(KernelTable &Table, Loader &Code,
+                                                    Specializer &Variants,
                                                     const falx_kernel_record &Record, Device &Dev,
                                                     const Constants &Values, Digest Hash) {
   const Result<const KernelIdentity *> Kernel = registry::identify(Record);
@@ -26,11 +28,12 @@ KernelKey keyOf(const falx_kernel_record &Record, const Device &Dev, Digest Valu
   Result<SharedKernel> Loaded = Code.load(**Kernel, registry::siteOf(Record), Dev, Values);
   if (Loaded.failed())
     return Loaded.status();
+  Variants.watch(**Loaded);
   return Table.insert(keyOf(Record, Dev, Hash), std::move(*Loaded));
 }
 
 [[gnu::cold]] Result<const SharedKernel *> loadThrough(Bundle &Given, KernelTable &Table,
-                                                       Loader &Code,
+                                                       Loader &Code, Specializer &Variants,
                                                        const falx_kernel_record &Record,
                                                        Device &Dev) {
   const Result<const KernelIdentity *> Kernel = registry::identify(Record);
@@ -47,10 +50,21 @@ KernelKey keyOf(const falx_kernel_record &Record, const Device &Dev, Digest Valu
   const Digest Hash = digestOf(*Values);
   const SharedKernel *Found = Table.find(keyOf(Record, Dev, Hash));
   const Result<const SharedKernel *> Loaded =
-      Found ? Found : loadInto(Table, Code, Record, Dev, *Values, Hash);
+      Found ? Found : loadInto(Table, Code, Variants, Record, Dev, *Values, Hash);
   if (Loaded.failed())
     return Loaded;
   return Given.launched().insert(keyOf(Record, Dev), **Loaded);
+}
+
+/// Whether the device allows the command's work-group, and only the kernel's registers do not.
+bool needsFitting(const falx_kernel_command &Command, const LoadedKernel &Kernel,
+                  const Device &Dev) {
+  const std::size_t Most = Dev.facts().max_group_size;
+  if (Kernel.MaxGroupSize >= Most || Command.record->kind != FALX_KERNEL_ND_RANGE ||
+      Command.record->group_size[0] != 0)
+    return false;
+  const auto [X, Y, Z] = Command.group_size;
+  return std::max({X, Y, Z}) <= Most && X * Y * Z <= Most && X * Y * Z > Kernel.MaxGroupSize;
 }
 
 Result<const LoadedKernel *> entryOf(const Result<const SharedKernel *> &Loaded) {
@@ -61,14 +75,31 @@ Result<const LoadedKernel *> entryOf(const Result<const SharedKernel *> &Loaded)
 
 } // namespace
 
-Programs::Programs(Tracer *Trace)
-    : Programs(std::make_unique<Builder>(installedJit(), DiskCache::fromEnvironment()), Trace) {}
-Programs::Programs(std::unique_ptr<Builder> Builds, Tracer *Trace)
-    : Code(std::make_unique<Loader>(std::move(Builds), Trace)) {}
+Programs::Programs(Tracer *Trace, Specialization Mode)
+    : Programs(std::make_unique<Builder>(installedJit(), DiskCache::fromEnvironment()), Trace,
+               Mode) {}
+Programs::Programs(std::unique_ptr<Builder> Builds, Tracer *Trace, Specialization Mode)
+    : Code(std::make_unique<Loader>(std::move(Builds), Trace)),
+      Variants(std::make_unique<Specializer>(*Code, Trace, Mode)) {}
 Programs::~Programs() = default;
+
+void Programs::stopSpecializing() { Variants->stop(); }
 
 Result<const LoadedKernel *> Programs::kernelFor(const falx_kernel_command &Command, Device &Dev,
                                                  Context &Ctx) {
+  Result<const LoadedKernel *> General = generalKernelFor(Command, Dev, Ctx);
+  if (General.failed() || !needsFitting(Command, **General, Dev))
+    return General;
+  const auto [X, Y, Z] = Command.group_size;
+  Result<const LoadedKernel *> Fitted =
+      Variants->fit(static_cast<const KernelCode &>(**General),
+                    {std::uint32_t(X), std::uint32_t(Y), std::uint32_t(Z)});
+  // Without the JIT, the launch is refused for the size of its work-group.
+  return Fitted.failed() ? General : Fitted;
+}
+
+Result<const LoadedKernel *> Programs::generalKernelFor(const falx_kernel_command &Command,
+                                                        Device &Dev, Context &Ctx) {
   const falx_kernel_record &Record = *Command.record;
   KernelTable &Table = Ctx.attachment<ContextKernels>().Table;
 
@@ -79,14 +110,14 @@ Result<const LoadedKernel *> Programs::kernelFor(const falx_kernel_command &Comm
                                        "context; get it for the queue's context");
     if (const SharedKernel *Found = Given.launched().find(keyOf(Record, Dev)))
       return Found->get();
-    return entryOf(loadThrough(Given, Table, *Code, Record, Dev));
+    return entryOf(loadThrough(Given, Table, *Code, *Variants, Record, Dev));
   }
 
   const std::span Values(Command.constants, Command.constant_count);
   const Digest Hash = digestOf(Values);
   if (const SharedKernel *Found = Table.find(keyOf(Record, Dev, Hash)))
     return Found->get();
-  return entryOf(loadInto(Table, *Code, Record, Dev, copyOf(Values), Hash));
+  return entryOf(loadInto(Table, *Code, *Variants, Record, Dev, copyOf(Values), Hash));
 }
 
 } // namespace falx

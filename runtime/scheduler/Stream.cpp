@@ -1,6 +1,7 @@
 #include "runtime/scheduler/Stream.h"
 
 #include "runtime/log/KernelLogs.h"
+#include "runtime/programs/specialization/KernelVariants.h"
 
 #include <algorithm>
 #include <cstring>
@@ -227,7 +228,9 @@ Status Stream::launch(KernelWork &Kernel, const StreamLock &Lock) {
     Slot.data = Scratch.back().Memory;
     std::memcpy(Stored, &Slot, sizeof Slot);
   }
-  const Launch Work{Kernel.Kernel, Kernel.Kind, Kernel.Shape, Kernel.Argument};
+  Launch Work{Kernel.Kernel, Kernel.Kind, Kernel.Shape, Kernel.Argument};
+  if (KernelVariants *Variants = Work.Kernel->Variants)
+    Work.Kernel = &Variants->choose(Work);
   if (Kernel.Kernel->Facts.Flags & format::UsesLog)
     return Logs.launch(TheBackend, Dev.id(), Id, Work, Kernel.LogBytes);
   return TheBackend.launch(Id, Work);

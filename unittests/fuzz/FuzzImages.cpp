@@ -15,7 +15,7 @@ static void inspect(std::string_view Bytes) {
     return;
   assert(View->Payload.begin() >= Bytes.begin() && View->Payload.end() <= Bytes.end());
   findFacts(View->Kernels, "kernel");
-  findGlobals(View->Globals, "kernel");
+  findLine(View->Globals, "kernel");
   for (const char *Arch : {"gfx90a:xnack-", "sm_90", ""})
     rankImage(*View, {std::string(View->Triple), Arch, "avx2,fma"});
 }

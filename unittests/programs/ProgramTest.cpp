@@ -27,7 +27,7 @@ ProgramTest::ProgramTest() {
   Options.MakePrograms = [this](Tracer *Trace) {
     return std::make_unique<Programs>(
         std::make_unique<Builder>(std::make_unique<MockJit>(*this), DiskCache(CacheFolder.path())),
-        Trace);
+        Trace, Specialize);
   };
   ON_CALL(Compiler, Call).WillByDefault(pretendToCompile);
   // A test that wants a build says so.
@@ -88,8 +88,9 @@ std::string ProgramTest::launch(const falx_kernel_record &Record, const Constant
   for (const auto &[Name, Bytes] : Values)
     Given.push_back({Name.c_str(), Bytes.data(), Bytes.size()});
   std::vector<std::byte> Argument(Record.argument_size);
-  const falx_kernel_command Kernel{&Record, Argument.data(), {1, 1, 1},    {1, 1, 1},    {},
-                                   0,       Bundle,          Given.data(), Given.size(), 0};
+  const falx_kernel_command Kernel{
+      &Record, Argument.data(), {GroupSize, 1, 1}, {GroupSize, 1, 1}, {},
+      0,       Bundle,          Given.data(),      Given.size(),      0};
   falx_command Command{};
   Command.struct_size = sizeof Command;
   Command.kind = FALX_COMMAND_KERNEL;

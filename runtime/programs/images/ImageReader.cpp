@@ -72,7 +72,9 @@ Status readStrings(const Entry &Table, ImageView &View) {
       {key::Checksum, &View.Checksum},   {key::Kernels, &View.Kernels},
       {key::Exports, &View.Exports},     {key::Imports, &View.Imports},
       {key::Constants, &View.Constants}, {key::Locations, &View.Locations},
-      {key::Globals, &View.Globals},     {key::Llvm, &Llvm}};
+      {key::Globals, &View.Globals},     {key::Llvm, &Llvm},
+      {key::Inputs, &View.Inputs},       {key::Assumptions, &View.Assumptions},
+      {key::Compiler, &View.Compiler}};
 
   for (std::uint64_t I = 0; I != Table.StringCount; ++I) {
     const auto Pair = readAt<StringEntry>(View.Bytes, Table.StringOffset + I * sizeof(StringEntry));
@@ -137,8 +139,8 @@ std::optional<format::KernelFacts> findFacts(std::string_view Kernels, std::stri
   return std::nullopt;
 }
 
-std::string_view findGlobals(std::string_view Globals, std::string_view Kernel) {
-  for (const std::string_view Line : splitList(Globals, '\n'))
+std::string_view findLine(std::string_view Lines, std::string_view Kernel) {
+  for (const std::string_view Line : splitList(Lines, '\n'))
     if (Line.starts_with(Kernel) && Line.substr(Kernel.size()).starts_with(' '))
       return Line.substr(Kernel.size() + 1);
   return {};

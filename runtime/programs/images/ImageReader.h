@@ -16,6 +16,7 @@ struct ImageView {
   std::string_view Bytes, Payload;
   std::string_view Triple, Arch, Features, Checksum;
   std::string_view Kernels, Exports, Imports, Constants, Locations, Globals;
+  std::string_view Inputs, Assumptions, Compiler;
   /// See format::key::Llvm.
   std::uint32_t LlvmVersion = 22;
 
@@ -26,8 +27,8 @@ struct ImageView {
 /// Reads one line of ImageView::Kernels. Nothing if the list lacks the kernel.
 std::optional<format::KernelFacts> findFacts(std::string_view Kernels, std::string_view Kernel);
 
-/// What ImageView::Globals lists for the kernel, if anything.
-std::string_view findGlobals(std::string_view Globals, std::string_view Kernel);
+/// What follows the kernel's name in ImageView::Globals or Inputs, if anything.
+std::string_view findLine(std::string_view Lines, std::string_view Kernel);
 
 /// An image whose checksum is right. It owns its bytes, so it outlives the library it came from.
 class Image {

@@ -52,7 +52,8 @@ static unsigned codeObjectFor(const CodeTarget &Target) {
 }
 
 static Result<SharedImage> compile(Jit &Compiler, const Sources &From, std::string_view Symbol,
-                                   const Constants &Values, const CodeTarget &Target) {
+                                   const Constants &Values, const CodeTarget &Target,
+                                   std::span<const format::Assumption> Assumed) {
   std::vector<std::string_view> Modules;
   for (const SharedImage &Each : From.Images) {
     if (const unsigned Writer = Each->view().LlvmVersion; Writer > format::JitLlvmVersion)
@@ -65,16 +66,22 @@ static Result<SharedImage> compile(Jit &Compiler, const Sources &From, std::stri
   std::vector<format::JitConstant> Folded;
   for (const auto &[Name, Bytes] : Values)
     Folded.push_back({Name, Bytes});
-  Result<std::string> Output = Compiler.compile(
-      {Modules, {&Symbol, 1}, Folded, Target.Triple, Target.Arch, codeObjectFor(Target)});
+  Result<std::string> Output = Compiler.compile({Modules,
+                                                 {&Symbol, 1},
+                                                 Folded,
+                                                 Target.Triple,
+                                                 Target.Arch,
+                                                 codeObjectFor(Target),
+                                                 /*AheadOfTime=*/false,
+                                                 Assumed});
   if (Output.failed())
     return Output.status();
   return Image::verify(std::move(*Output));
 }
 
 Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
-                                   const Constants &Values, const CodeTarget &Target,
-                                   Tracer *Trace) {
+                                   const Constants &Values, const CodeTarget &Target, Tracer *Trace,
+                                   std::span<const format::Assumption> Assumed) {
   // The user's options are inside the IR.
   Digest Key = digestOf(Values);
   Key.add(Compiler->identity())
@@ -85,12 +92,16 @@ Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
       .add(std::to_string(codeObjectFor(Target)));
   for (const SharedImage &Each : From.Images)
     Key.add(Each->view().Checksum);
+  for (const auto &[Of, Value] : Assumed)
+    for (const std::uint64_t Number :
+         std::initializer_list<std::uint64_t>{Of.Kind, Of.Offset, Of.Size, Value})
+      Key.add(std::to_string(Number));
 
   return Built.get(Key, [&]() -> Result<SharedImage> {
     if (SharedImage Kept = Disk.find(Key))
       return Kept;
     const TraceScope Compiling(Trace, "build", "compile", Target.Arch);
-    Result<SharedImage> Fresh = compile(*Compiler, From, Symbol, Values, Target);
+    Result<SharedImage> Fresh = compile(*Compiler, From, Symbol, Values, Target, Assumed);
     if (!Fresh.failed())
       Disk.store(Key, **Fresh);
     return Fresh;

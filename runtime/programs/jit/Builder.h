@@ -30,7 +30,15 @@ public:
 
   /// An image that holds the kernel. `Trace` may be null.
   Result<SharedImage> build(const Sources &From, std::string_view Symbol, const Constants &Values,
-                            const CodeTarget &Target, Tracer *Trace);
+                            const CodeTarget &Target, Tracer *Trace,
+                            std::span<const format::Assumption> Assumed = {});
+
+  /// Keeps an image on disk under a name that the caller chooses, for as long as the compiler stays
+  /// the same. `recall` gives null if it has gone.
+  void remember(Digest Name, const Image &Kept) const {
+    Disk.store(Name.add(Compiler->identity()), Kept);
+  }
+  SharedImage recall(Digest Name) const { return Disk.find(Name.add(Compiler->identity())); }
 
 private:
   Result<SharedImage> readIr(const ImagePlace &Place);

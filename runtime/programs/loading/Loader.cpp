@@ -1,6 +1,7 @@
 #include "runtime/programs/loading/Loader.h"
 
 #include "runtime/devices/Device.h"
+#include "runtime/support/RuntimeCall.h"
 #include "runtime/trace/Tracer.h"
 
 #include <algorithm>
@@ -24,20 +25,22 @@ public:
   }
 
   Program(Backend &TheBackend, ModuleId Module, const ImageView &View)
-      : TheBackend(TheBackend), Module(Module), KernelList(View.Kernels), GlobalList(View.Globals) {
-  }
+      : TheBackend(TheBackend), Module(Module), KernelList(View.Kernels), GlobalList(View.Globals),
+        InputList(View.Inputs), Arch(View.Arch), Checksum(View.Checksum), Compiler(View.Compiler) {}
   ~Program() { (void)TheBackend.unloadModule(Module); }
 
-  Result<const LoadedKernel *> find(const std::string &Symbol) {
-    const auto Found = Kernels.get(Symbol, [&]() -> Result<std::shared_ptr<LoadedKernel>> {
+  Result<const KernelCode *> find(const KernelOrigin &Origin) {
+    const std::string &Symbol = Origin.Identity->Traits.Symbol;
+    const auto Found = Kernels.get(Symbol, [&]() -> Result<std::shared_ptr<KernelCode>> {
       const auto Facts = findFacts(KernelList, Symbol);
       if (!Facts)
         return Status(FALX_ERRC_BUILD, "its image does not list it; compile the file again");
       Result<LoadedKernel> Entry = TheBackend.findKernel(Module, Symbol.c_str(), *Facts);
       if (Entry.failed())
         return Entry.status();
-      Entry->Globals = findGlobals(GlobalList, Symbol);
-      return std::make_shared<LoadedKernel>(*Entry);
+      Entry->Globals = findLine(GlobalList, Symbol);
+      return std::make_shared<KernelCode>(
+          KernelCode{*Entry, Origin, Arch, Checksum, Compiler, findLine(InputList, Symbol)});
     });
     if (Found.failed())
       return Found.status();
@@ -47,8 +50,8 @@ public:
 private:
   Backend &TheBackend;
   const ModuleId Module;
-  const std::string KernelList, GlobalList;
-  OnceMap<std::string, std::shared_ptr<LoadedKernel>> Kernels;
+  const std::string KernelList, GlobalList, InputList, Arch, Checksum, Compiler;
+  OnceMap<std::string, std::shared_ptr<KernelCode>> Kernels;
 };
 
 Result<Loader::SharedProgram> Loader::loadOnce(const SharedImage &Code, Device &Dev) {
@@ -89,23 +92,50 @@ Result<Loader::SharedProgram> Loader::choose(std::string_view Symbol, registry::
   return loadOnce(*Code, Dev);
 }
 
+Result<SharedKernel> Loader::findIn(const Result<SharedProgram> &Holder,
+                                    const KernelOrigin &Origin) {
+  const Result<const KernelCode *> Entry =
+      Holder.failed() ? Holder.status() : (*Holder)->find(Origin);
+  if (Entry.failed())
+    return Entry.status();
+  if (Trace)
+    Trace->nameKernel(**Entry, Origin.Identity->name(), findLocation(Origin.Definition));
+  return SharedKernel(*Holder, *Entry);
+}
+
 Result<SharedKernel> Loader::load(const KernelIdentity &Kernel, registry::Site Definition,
                                   Device &Dev, Constants Values) {
   if (Status Fit = Kernel.check(Dev); Fit.failed())
     return Fit;
   const TraceScope Preparing(Trace, "build", Trace ? "prepare " + Kernel.name() : "");
-  const std::string &Symbol = Kernel.Traits.Symbol;
-  const Result<SharedProgram> Holder = choose(Symbol, Definition, Dev, std::move(Values));
-  const Result<const LoadedKernel *> Entry =
-      Holder.failed() ? Holder.status() : (*Holder)->find(Symbol);
+  const Result<SharedKernel> Entry = findIn(choose(Kernel.Traits.Symbol, Definition, Dev, Values),
+                                            {&Kernel, Definition, &Dev, Values});
   if (Entry.failed())
     return Status(Entry.status().code(),
                   "cannot prepare kernel '" + Kernel.name() + "'" + atLocation(Definition) +
                       " for " + Dev.backend().codeTarget(Dev.id()).Arch + " (" +
                       describeImages(Definition) + "): " + Entry.status().message());
-  if (Trace)
-    Trace->nameKernel(**Entry, Kernel.name(), findLocation(Definition));
-  return SharedKernel(*Holder, *Entry);
+  return Entry;
+}
+
+Result<SharedImage> Loader::buildVariant(const KernelCode &General,
+                                         std::span<const format::Assumption> Assumed) {
+  // An older GPU's PTX may be serving, and the variant must come from the same IR.
+  CodeTarget Target = General.Dev->backend().codeTarget(General.Dev->id());
+  Target.Arch = General.Arch;
+  // A fork may come during the long compile and leave its child usable, but not during this.
+  std::optional<RuntimeCall> Gathering(std::in_place);
+  const Result<Sources> Ir = Builds->gather(General.Definition);
+  Gathering.reset();
+  if (Ir.failed())
+    return Ir.status();
+  return Builds->build(*Ir, General.Identity->Traits.Symbol, General.Values, Target, Trace,
+                       Assumed);
+}
+
+Result<SharedKernel> Loader::loadVariant(const KernelCode &General, const SharedImage &Variant) {
+  const RuntimeCall Loading;
+  return findIn(loadOnce(Variant, *General.Dev), General);
 }
 
 } // namespace falx

@@ -7,8 +7,22 @@ namespace falx {
 
 class Program;
 
+/// What it takes to compile a kernel again.
+struct KernelOrigin {
+  const KernelIdentity *Identity = nullptr;
+  registry::Site Definition;
+  Device *Dev = nullptr;
+  Constants Values;
+};
+
+/// A loaded kernel and where it came from. It lasts as long as its Loader.
+struct KernelCode : LoadedKernel, KernelOrigin {
+  /// As the image that holds it states them. `Inputs` is the kernel's own line.
+  std::string_view Arch, Checksum, Compiler, Inputs;
+};
+
 /// Keeps the kernel's program loaded.
-using SharedKernel = std::shared_ptr<const LoadedKernel>;
+using SharedKernel = std::shared_ptr<const KernelCode>;
 
 /// Any thread may call any method. No lock is held during a build or a call to a back end.
 class Loader {
@@ -20,6 +34,11 @@ public:
   Result<SharedKernel> load(const KernelIdentity &Kernel, registry::Site Definition, Device &Dev,
                             Constants Values);
 
+  /// Compiles `General` again, for the launches of which `Assumed` is true. Calls no driver.
+  Result<SharedImage> buildVariant(const KernelCode &General,
+                                   std::span<const format::Assumption> Assumed);
+  Result<SharedKernel> loadVariant(const KernelCode &General, const SharedImage &Variant);
+
   Builder &builder() const { return *Builds; }
 
 private:
@@ -28,6 +47,8 @@ private:
   Result<SharedProgram> choose(std::string_view Symbol, registry::Site Definition, Device &Dev,
                                Constants Values);
   Result<SharedProgram> loadOnce(const SharedImage &Code, Device &Dev);
+
+  Result<SharedKernel> findIn(const Result<SharedProgram> &Holder, const KernelOrigin &Origin);
 
   const std::unique_ptr<Builder> Builds;
   Tracer *const Trace;

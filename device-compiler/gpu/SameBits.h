@@ -1,0 +1,23 @@
+// Makes a kernel's floating-point results independent of what the optimiser knows.
+//
+// A specialised kernel must give the same bits as the general one. IEEE operations do so whether
+// they are folded or run. The others are dealt with here, in both builds.
+#pragma once
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace falx::compiler::gpu {
+
+/// False if the user lets the optimiser regroup arithmetic, as with -ffast-math.
+bool hasFixedArithmetic(const llvm::Function &Entry);
+
+/// Before optimising. Fuses each multiply-add that may be fused, and hides the operands of the
+/// GPU's approximate instructions, which LLVM would fold with the host's exact functions.
+void fixArithmetic(llvm::Function &Entry);
+
+/// After optimising. Shows the operands again, unless they have become constants.
+void revealOperands(llvm::Function &Entry);
+
+} // namespace falx::compiler::gpu
