@@ -15,7 +15,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 
 using namespace llvm;
 
@@ -88,7 +88,11 @@ Function *replaceEntry(Function &Body, const KernelTraits &Traits) {
 
 /// Leaves entries and SYCL_EXTERNAL functions as the only definitions that the module offers.
 void internalize(Module &M) {
-  removeFromUsedLists(M, [](Constant *) { return true; });
+  // Lists such as llvm.used and llvm.global_ctors are the host's business. A device runs no
+  // initializers, and Clang emits them only because a kernel named a static of a host function.
+  for (GlobalVariable &List : make_early_inc_range(M.globals()))
+    if (List.hasAppendingLinkage())
+      List.eraseFromParent();
   for (GlobalAlias &Alias : M.aliases())
     Alias.replaceAllUsesWith(Alias.getAliasee());
   for (GlobalValue &Symbol : M.global_values()) {
@@ -114,6 +118,20 @@ void freePureCalls(Module &M) {
       if (auto *Call = dyn_cast<CallBase>(Caller))
         Call->setNotConvergent();
   }
+}
+
+/// This step runs inside Clang, so it catches what the compile worker's death would otherwise show.
+/// The kernels share their functions until it is done, so it can blame no single one of them.
+Error flattenOrExplain(Module &M, ArrayRef<KernelTraits> Kernels, const Options &Choices) {
+  CrashRecoveryContext::Enable();
+  if (CrashRecoveryContext().RunSafely([&] { flattenFor(M, Choices); }))
+    return Error::success();
+  return make_error<CompileError>(
+      Kernels.size() > 1
+          ? "the device compiler crashed while it inlined this kernel or another of its file; "
+            "please report this to Falx"
+          : "the device compiler crashed while it inlined device code; please report this to Falx",
+      /*Place=*/"", Kernels.empty() ? "" : Kernels.front().Name);
 }
 
 unsigned readFlag(const Module &M, StringRef Key) {
@@ -168,7 +186,8 @@ Expected<Image> makeKernelIr(Module &M, ArrayRef<KernelTraits> Kernels, const Op
     Result.Kernels.push_back(Traits.Name);
   }
   writeOptions(M, Choices);
-  flattenFor(M, Choices);
+  if (Error Problem = flattenOrExplain(M, Kernels, Choices))
+    return Problem;
 
   for (const GlobalValue &Symbol : M.global_values()) {
     const auto *F = dyn_cast<Function>(&Symbol);
