@@ -1,5 +1,8 @@
 #include "device-compiler/gpu/SameBits.h"
 
+#include "format/Launch.h"
+
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -48,13 +51,46 @@ void fixArithmetic(Function &Entry) {
   }
 }
 
-void revealOperands(Function &Entry) {
+/// Whether `Root` comes from constants alone, so that unrolling a loop could make it one.
+static bool isMadeOfConstants(Value *Root) {
+  SmallSetVector<Value *, 16> Parts;
+  Parts.insert(Root);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    if (isa<Constant>(Parts[Next]))
+      continue;
+    auto *I = dyn_cast<Instruction>(Parts[Next]);
+    const auto *Call = dyn_cast_or_null<CallInst>(I);
+    // A call with no arguments reads an id.
+    if (!I || I->mayReadFromMemory() || (Call && Call->arg_empty()))
+      return false;
+    Parts.insert_range(I->operand_values());
+  }
+  return true;
+}
+
+/// The same bits as `Known`, by way of a zero that no compiler can know: the top bit of
+/// Grid::LocalBytes.
+static Value *disguise(IRBuilder<> &Builder, Value *Known, Value *Grid) {
+  Value *Field = Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Grid,
+                                                    offsetof(format::Grid, LocalBytes));
+  Value *Zero = Builder.CreateLShr(Builder.CreateLoad(Builder.getInt32Ty(), Field), 31);
+  Type *Bits = Builder.getIntNTy(Known->getType()->getPrimitiveSizeInBits());
+  Value *Same =
+      Builder.CreateXor(Builder.CreateBitCast(Known, Bits), Builder.CreateZExtOrTrunc(Zero, Bits));
+  return Builder.CreateBitCast(Same, Known->getType());
+}
+
+void revealOperands(Function &Entry, bool DriverOptimizes) {
   for (Instruction &I : make_early_inc_range(instructions(Entry))) {
     const auto *Fence = dyn_cast<IntrinsicInst>(&I);
-    if (!Fence || Fence->getIntrinsicID() != Intrinsic::arithmetic_fence ||
-        isa<Constant>(Fence->getArgOperand(0)))
+    if (!Fence || Fence->getIntrinsicID() != Intrinsic::arithmetic_fence)
       continue;
-    I.replaceAllUsesWith(Fence->getArgOperand(0));
+    Value *Operand = Fence->getArgOperand(0);
+    if (IRBuilder<> Builder(&I); DriverOptimizes && isMadeOfConstants(Operand))
+      Operand = disguise(Builder, Operand, Entry.getArg(0));
+    if (isa<Constant>(Operand))
+      continue;
+    I.replaceAllUsesWith(Operand);
     I.eraseFromParent();
   }
 }

@@ -17,7 +17,8 @@ bool hasFixedArithmetic(const llvm::Function &Entry);
 /// GPU's approximate instructions, which LLVM would fold with the host's exact functions.
 void fixArithmetic(llvm::Function &Entry);
 
-/// After optimising. Shows the operands again, unless they have become constants.
-void revealOperands(llvm::Function &Entry);
+/// After optimising. Shows the operands again, unless they have become constants. If the driver
+/// optimises the code once more, as it does PTX, those are hidden from it too.
+void revealOperands(llvm::Function &Entry, bool DriverOptimizes);
 
 } // namespace falx::compiler::gpu

@@ -228,11 +228,12 @@ void optimizeEntries(Unit &Work, const Vendor &Gpu, TargetMachine &Machine, unsi
 }
 
 void finishEntries(Unit &Work) {
+  const bool IsAmd = Work.For.Triple == format::AmdTriple;
   for (Kernel &K : Work.Kernels) {
     if (K.CanFold)
-      revealOperands(*K.Entry);
+      revealOperands(*K.Entry, /*DriverOptimizes=*/!IsAmd);
     if (Work.Choices.OptLevel >= 2 && Work.Assumptions.empty())
-      K.Inputs = listInputs(K, Work.For.Triple == format::AmdTriple);
+      K.Inputs = listInputs(K, IsAmd);
   }
 }
 

@@ -56,7 +56,8 @@ void run(quad *from, quad *to, volatile int *data, float *real, int unused, int 
   // SAME-DAG: v_rcp_f32
   // SAME-DAG: v_fma
   // RUN: %{ptx} --only=_ZTS5rough --assume=4,8,4,7 | %{check}=SAME-PTX
-  // SAME-PTX: rcp.approx
+  // SAME-PTX: {{x?or}}.b32 [[HIDDEN:%r[0-9]+]],
+  // SAME-PTX: rcp.approx{{.*}}, [[HIDDEN]];
   // SAME-PTX: fma.rn.f32
   kernel<rough>([real, divisor] {
 #pragma clang fp contract(on)
