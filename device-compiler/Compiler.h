@@ -63,14 +63,18 @@ struct Image {
   std::vector<std::string> Exports, Imports;
 };
 
+/// Before makeKernelIr, the plugin marks code that no device can run with a call to a function
+/// whose name starts like this. makeKernelIr then tries harder to show that the code never runs.
+inline constexpr llvm::StringLiteral RefusalMark = "falx.refused.";
+
 /// Before makeKernelIr: makes the variable stand for the device_global whose record has this name.
 void declareDeviceGlobal(llvm::GlobalVariable &Variable, llvm::StringRef Name);
 
 /// Turns Clang's unoptimised device module into kernel IR, in place, and packs it. Every entry
 /// becomes `amdgpu_kernel void(ptr addrspace(4) byref([N x i8]))`, and the module is simplified as
-/// far as no target matters.
+/// far as no target matters. `Arch` names the GPU if the code is for that one alone.
 llvm::Expected<Image> makeKernelIr(llvm::Module &M, llvm::ArrayRef<KernelTraits> Kernels,
-                                   const Options &Choices);
+                                   const Options &Choices, llvm::StringRef Arch = {});
 
 struct Request {
   /// Kernel IR bitcode. The first holds the kernels, and the rest define its imports.

@@ -4,6 +4,7 @@
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Constants.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/KnownCalls.h"
 #include "device-compiler/Linking.h"
 #include "device-compiler/Packing.h"
 #include "device-compiler/Passes.h"
@@ -164,17 +165,25 @@ Options readOptions(const Module &M) {
 
 void flattenFor(Module &M, const Options &Choices) {
   freePureCalls(M);
+  const bool KeepsSource = isDebugBuild(M, Choices) || Choices.Checked;
   if (isDebugBuild(M, Choices))
-    return flattenForDebugging(M);
-  if (Choices.Checked)
-    return flattenForChecking(M);
-  flatten(M);
+    flattenForDebugging(M);
+  else if (Choices.Checked)
+    flattenForChecking(M);
+  else
+    flatten(M);
+  // A kernel that is harder to debug is better than one that is refused.
+  if (hasDoubtfulCalls(M))
+    resolveKnownCalls(M);
+  if (KeepsSource)
+    return;
   for (Function &F : M)
     if (F.hasKernelCallingConv())
       forwardArgumentCopies(F);
 }
 
-Expected<Image> makeKernelIr(Module &M, ArrayRef<KernelTraits> Kernels, const Options &Choices) {
+Expected<Image> makeKernelIr(Module &M, ArrayRef<KernelTraits> Kernels, const Options &Choices,
+                             StringRef Arch) {
   Image Result;
   recordPlaces(M);
   internalize(M);
@@ -202,7 +211,7 @@ Expected<Image> makeKernelIr(Module &M, ArrayRef<KernelTraits> Kernels, const Op
 
   raw_string_ostream Stream(Result.Payload);
   WriteBitcodeToFile(M, Stream);
-  packKernelIr(Result, *Constants, Kernels);
+  packKernelIr(Result, *Constants, Kernels, Arch);
   return Result;
 }
 

@@ -68,7 +68,8 @@ std::string compilerFingerprint() {
 
 } // namespace
 
-void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<KernelTraits> Traits) {
+void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<KernelTraits> Traits,
+                  StringRef Arch) {
   const std::string Kernels = lines(Ir.Kernels), Exports = lines(Ir.Exports),
                     Imports = lines(Ir.Imports), Constants = lines(ConstantNames);
   std::string Locations;
@@ -76,7 +77,7 @@ void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<Kerne
     Locations += join(split(Each.Location, '\n'), " ") + '\n';
   Strings Entries;
   Entries[format::key::Triple] = format::KernelIrTriple;
-  Entries[format::key::Arch] = "";
+  Entries[format::key::Arch] = Arch;
   Entries[format::key::Kernels] = Kernels;
   Entries[format::key::Exports] = Exports;
   Entries[format::key::Imports] = Imports;

@@ -7,7 +7,7 @@ namespace falx::compiler {
 
 /// Sets `Ir.Bytes` from its other fields.
 void packKernelIr(Image &Ir, llvm::ArrayRef<std::string> Constants,
-                  llvm::ArrayRef<KernelTraits> Traits);
+                  llvm::ArrayRef<KernelTraits> Traits, llvm::StringRef Arch);
 
 Image packTargetCode(TargetCode Code, const Unit &Work);
 

@@ -17,7 +17,8 @@ namespace key {
 inline constexpr std::string_view Version = "falx.version";
 /// One of the triples below.
 inline constexpr std::string_view Triple = "triple";
-/// An AMD target ID ("gfx90a:xnack-"), "sm_90", or an x86 CPU. Empty for kernel IR.
+/// An AMD target ID ("gfx90a:xnack-"), "sm_90", or an x86 CPU. Kernel IR has none,
+/// unless it was made for one GPU alone.
 inline constexpr std::string_view Arch = "arch";
 /// CPU images only: the instruction set extensions that the code needs, as "avx2,fma".
 inline constexpr std::string_view Features = "falx.features";
