@@ -64,33 +64,47 @@ std::optional<NativeImage> findNativeImage(registry::Site Kernel, const CodeTarg
   return Best;
 }
 
-Result<ImagePlace> findKernelIr(registry::Site Kernel) {
+Result<ImagePlace> findKernelIr(registry::Site Kernel, const CodeTarget *Target) {
   std::optional<ImagePlace> Found;
-  Status Read = visitImages(Kernel, [&](ImagePlace Place, const ImageView &View, const char *) {
-    if (View.Triple == format::KernelIrTriple)
-      Found = std::move(Place);
-  });
+  std::optional<unsigned> BestRank;
+  bool IsForGpusAlone = false;
+  Status Read =
+      visitImages(Kernel, [&](ImagePlace Place, const ImageView &View, const char *Symbol) {
+        IsForGpusAlone |= View.Triple == format::KernelIrTriple && !View.Arch.empty();
+        const std::optional<unsigned> Rank = rankKernelIr(View, Target);
+        if (Rank > BestRank && (View.Arch.empty() || listContains(View.Kernels, '\n', Symbol))) {
+          Found = std::move(Place);
+          BestRank = Rank;
+        }
+      });
   if (Found)
     return std::move(*Found);
   if (Read.failed())
     return Read;
+  if (IsForGpusAlone)
+    return Status(FALX_ERRC_BUILD, "its file compiles only for the GPUs that it was built for; add "
+                                   "this device to -fsycl-targets (spir64 for the CPU)");
   return Status(FALX_ERRC_BUILD, "there is no kernel IR for the JIT; compile the file again");
 }
 
-std::vector<ImagePlace> findDefinitions(std::set<std::string_view> Functions,
-                                        std::uint64_t Module) {
+std::vector<ImagePlace> findDefinitions(std::set<std::string_view> Functions, std::uint64_t Module,
+                                        const CodeTarget *Target) {
   std::vector<ImagePlace> Found;
   registry::visitOutwards(Module, [&](const falx_module_record &Each) {
-    for (std::uint64_t I = 0; I != Each.image_count && !Functions.empty(); ++I) {
-      const Result<ImageView> View = ImageView::parse(bytesOf(Each.images[I]));
-      if (View.failed() || View->Triple != format::KernelIrTriple)
-        continue;
-      const std::size_t Missing = Functions.size();
-      for (const std::string_view Export : splitList(View->Exports, '\n'))
-        Functions.erase(Export);
-      if (Functions.size() != Missing)
-        Found.push_back({registry::serialOf(Each), I, std::string(View->Checksum)});
-    }
+    std::optional<ImageView> Best;
+    std::optional<unsigned> BestRank;
+    std::uint64_t BestIndex = 0;
+    for (std::uint64_t I = 0; I != Each.image_count && !Functions.empty(); ++I)
+      if (const Result<ImageView> View = ImageView::parse(bytesOf(Each.images[I])); !View.failed())
+        if (const std::optional<unsigned> Rank = rankKernelIr(*View, Target); Rank > BestRank)
+          std::tie(Best, BestRank, BestIndex) = std::tuple(*View, Rank, I);
+    if (!Best)
+      return;
+    const std::size_t Missing = Functions.size();
+    for (const std::string_view Export : splitList(Best->Exports, '\n'))
+      Functions.erase(Export);
+    if (Functions.size() != Missing)
+      Found.push_back({registry::serialOf(Each), BestIndex, std::string(Best->Checksum)});
   });
   return Found;
 }

@@ -27,10 +27,12 @@ struct NativeImage {
 /// The best image that holds the kernel, built ahead of time.
 std::optional<NativeImage> findNativeImage(registry::Site Kernel, const CodeTarget &Target);
 
-Result<ImagePlace> findKernelIr(registry::Site Kernel);
+/// The kernel IR that holds the kernel and suits `Target` best. See rankKernelIr.
+Result<ImagePlace> findKernelIr(registry::Site Kernel, const CodeTarget *Target);
 
 /// The kernel IR nearest to `Module` that defines each function. One that none defines is skipped.
-std::vector<ImagePlace> findDefinitions(std::set<std::string_view> Functions, std::uint64_t Module);
+std::vector<ImagePlace> findDefinitions(std::set<std::string_view> Functions, std::uint64_t Module,
+                                        const CodeTarget *Target);
 
 /// "app.cpp:12", or nothing.
 std::string findLocation(registry::Site Kernel);

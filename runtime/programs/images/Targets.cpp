@@ -52,4 +52,16 @@ std::optional<unsigned> rankImage(const ImageView &Candidate, const CodeTarget &
   return rankNeeds(Candidate.Arch, Target.Arch, ':');
 }
 
+std::optional<unsigned> rankKernelIr(const ImageView &Candidate, const CodeTarget *Target) {
+  if (Candidate.Triple != format::KernelIrTriple)
+    return std::nullopt;
+  if (!Target)
+    return Candidate.Arch.empty();
+  if (Candidate.Arch.empty())
+    return 0;
+  ImageView AsCode = Candidate;
+  AsCode.Triple = Candidate.Arch.starts_with("sm_") ? format::NvidiaTriple : format::AmdTriple;
+  return rankImage(AsCode, *Target);
+}
+
 } // namespace falx

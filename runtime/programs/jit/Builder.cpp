@@ -18,8 +18,8 @@ Result<SharedImage> Builder::readIr(const ImagePlace &Place) {
   return IrByChecksum.get(Place.Checksum, [&] { return Place.read(); });
 }
 
-Result<Sources> Builder::gather(registry::Site Kernel) {
-  const Result<ImagePlace> Own = findKernelIr(Kernel);
+Result<Sources> Builder::gather(registry::Site Kernel, const CodeTarget *Target) {
+  const Result<ImagePlace> Own = findKernelIr(Kernel, Target);
   if (Own.failed())
     return Own.status();
 
@@ -41,7 +41,7 @@ Result<Sources> Builder::gather(registry::Site Kernel) {
     for (const std::string_view Function : Imports)
       if (Settled.insert(Function).second)
         Wanted.insert(Function);
-    Next = findDefinitions(std::move(Wanted), Kernel.Module);
+    Next = findDefinitions(std::move(Wanted), Kernel.Module, Target);
   }
   return All;
 }

@@ -26,7 +26,7 @@ public:
       : Compiler(std::move(Compiler)), Disk(std::move(Disk)) {}
 
   /// An import that nothing defines is left for the compiler, as the kernel may not reach it.
-  Result<Sources> gather(registry::Site Kernel);
+  Result<Sources> gather(registry::Site Kernel, const CodeTarget *Target = nullptr);
 
   /// An image that holds the kernel. `Trace` may be null.
   Result<SharedImage> build(const Sources &From, std::string_view Symbol, const Constants &Values,

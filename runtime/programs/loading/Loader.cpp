@@ -65,7 +65,7 @@ Result<Loader::SharedProgram> Loader::choose(std::string_view Symbol, registry::
   const std::optional<NativeImage> Native = findNativeImage(Definition, Target);
   std::optional<Result<Sources>> Ir;
   if (!Values.empty() && (!Native || Native->UsesConstants)) {
-    if (Ir = Builds->gather(Definition); Ir->failed())
+    if (Ir = Builds->gather(Definition, &Target); Ir->failed())
       return Ir->status();
     std::erase_if(Values, [&](const auto &Each) { return !(*Ir)->readsConstant(Each.first); });
   }
@@ -84,7 +84,7 @@ Result<Loader::SharedProgram> Loader::choose(std::string_view Symbol, registry::
   }
 
   if (!Ir)
-    Ir = Builds->gather(Definition);
+    Ir = Builds->gather(Definition, &Target);
   const Result<SharedImage> Code =
       Ir->failed() ? Ir->status() : Builds->build(**Ir, Symbol, Values, Target, Trace);
   if (Code.failed())

@@ -4,8 +4,11 @@
 #include "runtime/support/Text.h"
 
 #include <dlfcn.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <map>
+#include <span>
 #include <unordered_map>
 
 namespace falx::registry {
@@ -21,6 +24,16 @@ public:
         ByName.emplace(Record.kernels[I].name, &Record.kernels[I]);
     const auto Found = ByName.find(Symbol);
     return Found == ByName.end() ? nullptr : Found->second;
+  }
+
+  /// An unnamed kernel is named after one of the SYCL library's bodies, but also answers to the
+  /// type of its function object.
+  const falx_kernel_record *findUnnamed(std::string_view Function) const {
+    const std::uint64_t Hash = XXH3_64bits(Function.data(), Function.size());
+    for (const falx_kernel_record &Each : std::span(Record.kernels, Record.kernel_count))
+      if (Each.body_hash == Hash && std::string_view(Each.name).starts_with("_ZTSN4sycl6detail"))
+        return &Each;
+    return nullptr;
   }
 
   const falx_module_record &Record;
@@ -92,6 +105,10 @@ Result<const KernelIdentity *> findKernel(const char *Symbol) {
     for (auto &[Serial, Each] : state().Modules)
       if (const falx_kernel_record *Record = Each.find(Symbol))
         Found.emplace_back(&KernelIdentity::intern(traitsOf(*Record)), &Each.Record);
+    if (Found.empty())
+      for (const auto &[Serial, Each] : state().Modules)
+        if (const falx_kernel_record *Record = Each.findUnnamed(Symbol))
+          Found.emplace_back(&KernelIdentity::intern(traitsOf(*Record)), &Each.Record);
   }
   if (Found.empty())
     return Status(FALX_ERRC_RUNTIME, "no kernel is named '" + readableName(Symbol) +
