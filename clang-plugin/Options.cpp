@@ -1,51 +1,43 @@
 #include "clang-plugin/Options.h"
 
+#include "clang-plugin/targets/TargetList.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace falx::plugin {
 namespace {
 
-using compiler::Target;
-
-Error addTarget(std::vector<Target> &Targets, StringRef Name) {
-  Expected<Target> Parsed = compiler::parseTarget(Name);
-  if (!Parsed)
-    return Parsed.takeError();
-  if (none_of(Targets, [&](const Target &Known) { return Known.Arch == Parsed->Arch; }))
-    Targets.push_back(std::move(*Parsed));
+Error addTargets(Options &Given, StringRef List) {
+  if (List.empty())
+    return addTarget(Given.Chosen, List);
+  for (StringRef Name : split(List, ',')) {
+    Given.WantsInstalledGpus |= Name == "native";
+    if (Error Problem = addTarget(Given.Chosen, Name))
+      return Problem;
+  }
   return Error::success();
 }
 
-/// A GPU that is missed here still works, through the JIT.
-void addInstalledGpus(std::vector<Target> &Targets) {
-  SmallString<128> Listing;
-  if ((!sys::fs::exists("/dev/kfd") && !sys::fs::exists("/dev/nvidiactl")) ||
-      sys::fs::createTemporaryFile("falx-gpus", "txt", Listing))
-    return;
-  const FileRemover Remover(Listing);
-  constexpr StringLiteral Tool = FALX_LLVM_TOOLS "/offload-arch";
-  sys::ExecuteAndWait(Tool, {Tool}, std::nullopt, {"", Listing.str(), ""});
-  if (auto Names = MemoryBuffer::getFile(Listing))
-    for (StringRef Name : split((*Names)->getBuffer(), '\n'))
-      consumeError(addTarget(Targets, Name));
+Error setSubGroupSize(Options &Given, StringRef Size) {
+  Given.SubGroupSize = 0;
+  if (Size == "automatic" || Size == "primary" ||
+      (to_integer(Size, Given.SubGroupSize, 10) && Given.SubGroupSize <= 64))
+    return Error::success();
+  return createStringError("'" + Size +
+                           "' is no sub-group size; give a number up to 64, or 'automatic'");
 }
 
-Error addTargets(std::vector<Target> &Targets, StringRef List) {
-  if (List.empty())
-    return addTarget(Targets, List);
-  for (StringRef Name : split(List, ',')) {
-    if (Name == "native")
-      addInstalledGpus(Targets);
-    if (Error Problem = addTarget(Targets, Name))
-      return Problem;
-  }
+Error addDeviceFlag(Options &Given, StringRef Flag) {
+  unsigned Level = 2;
+  if (Flag.starts_with("-D") || Flag.starts_with("-U"))
+    Given.DeviceMacros.push_back(Flag.str());
+  else if (Flag.consume_front("-O"))
+    Given.DeviceOptLevel = to_integer(Flag, Level, 10) ? std::min(Level, 3u) : 2;
+  else
+    return createStringError("device-flag cannot pass on '" + Flag + "'; it takes -D, -U and -O");
   return Error::success();
 }
 
@@ -57,42 +49,46 @@ void appendWords(std::vector<std::string> &Words, StringRef Line) {
   append_range(Words, Split);
 }
 
+Error apply(Options &Given, StringRef Argument) {
+  const auto [Name, Value] = Argument.split('=');
+  if (Name == "offload-arch")
+    return addTargets(Given, Value);
+  if (Name == "sub-group-size")
+    return setSubGroupSize(Given, Value);
+  if (Name == "device-flag")
+    return addDeviceFlag(Given, Value);
+
+  if (Name == "offload-arch-tool" && !Value.empty())
+    Given.GpuLister = Value;
+  else if (Argument == "gpus-suffice")
+    Given.GpusSuffice = true;
+  else if (Name == "save-images" && !Value.empty())
+    Given.SaveTo = Value;
+  else if (Argument == "check")
+    Given.Checked = true;
+  else if (Argument == "unsafe-atomics")
+    Given.UnsafeAtomics = true;
+  else if (Name == "host-compiler" && !Value.empty())
+    Given.HostCompiler = Value;
+  else if (Name == "host-compiler-options")
+    appendWords(Given.HostOptions, Value);
+  else
+    return createStringError(
+        "unknown Falx option '" + Argument +
+        "'; the options are offload-arch=LIST, offload-arch-tool=PROGRAM, gpus-suffice, "
+        "save-images=FOLDER, check, unsafe-atomics, sub-group-size=N, device-flag=FLAG, "
+        "host-compiler=PROGRAM and host-compiler-options=FLAGS");
+  return Error::success();
+}
+
 } // namespace
 
 Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
   Options Given;
-  for (StringRef Argument : Arguments) {
-    const auto [Name, Value] = Argument.split('=');
-    if (Name == "offload-arch") {
-      if (Error Problem = addTargets(Given.Chosen, Value))
-        return Problem;
-    } else if (Name == "save-images" && !Value.empty()) {
-      Given.SaveTo = Value;
-    } else if (Argument == "check") {
-      Given.Checked = true;
-    } else if (Argument == "unsafe-atomics") {
-      Given.UnsafeAtomics = true;
-    } else if (Name == "host-compiler" && !Value.empty()) {
-      Given.HostCompiler = Value;
-    } else if (Name == "host-compiler-options") {
-      appendWords(Given.HostOptions, Value);
-    } else {
-      return createStringError("unknown Falx option '" + Argument +
-                               "'; the options are offload-arch=LIST, save-images=FOLDER, check, "
-                               "unsafe-atomics, host-compiler=PROGRAM and "
-                               "host-compiler-options=FLAGS");
-    }
-  }
+  for (StringRef Argument : Arguments)
+    if (Error Problem = apply(Given, Argument))
+      return Problem;
   return Given;
-}
-
-std::vector<Target> Options::targets() const {
-  std::vector<Target> All = Chosen;
-  if (All.empty())
-    addInstalledGpus(All);
-  if (none_of(All, [](const Target &Known) { return Known.Triple == format::CpuTriple; }))
-    cantFail(addTarget(All, "native"));
-  return All;
 }
 
 } // namespace falx::plugin

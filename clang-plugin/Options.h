@@ -3,15 +3,28 @@
 
 #include "device-compiler/Compiler.h"
 
+#include <optional>
+
 namespace falx::plugin {
 
 struct Options {
   /// From offload-arch.
   std::vector<compiler::Target> Chosen;
+  /// Whether offload-arch has "native".
+  bool WantsInstalledGpus = false;
+  /// The program that lists this machine's GPUs, or empty for LLVM's own.
+  std::string GpuLister;
+  /// Whether a file may do without portable code if that does not compile.
+  bool GpusSuffice = false;
   /// The folder of save-images, or empty.
   std::string SaveTo;
   bool Checked = false;
   bool UnsafeAtomics = false;
+  /// For nd-range kernels that require none, or zero.
+  unsigned SubGroupSize = 0;
+  /// From device-flag: each -D and -U, and the last -O.
+  std::vector<std::string> DeviceMacros;
+  std::optional<unsigned> DeviceOptLevel;
   /// Empty if Clang compiles the host code.
   std::string HostCompiler;
   std::vector<std::string> HostOptions;
@@ -19,10 +32,6 @@ struct Options {
   std::vector<std::string> LlvmOptions;
 
   static llvm::Expected<Options> parse(llvm::ArrayRef<std::string> Arguments);
-
-  /// The targets to build ahead of time, with a CPU among them. It may run a program to find this
-  /// machine's GPUs.
-  std::vector<compiler::Target> targets() const;
 };
 
 } // namespace falx::plugin

@@ -24,7 +24,15 @@ bool isThrowHelper(const FunctionDecl &Function) {
          Function.getName().starts_with("__throw_");
 }
 
-std::uint64_t CallGraph::check(const FunctionDecl &Root) { return visit(Root, nullptr, {}); }
+DiagnosticsEngine &CallGraph::diagnostics() const { return Context.getDiagnostics(); }
+
+const CallGraph::Node &CallGraph::nodeOf(const ValueDecl &Target) const {
+  const auto Found = Nodes.find(Target.getCanonicalDecl());
+  assert(Found != Nodes.end() && "everything that a root reaches has a node");
+  return Found->second;
+}
+
+std::uint64_t CallGraph::add(const FunctionDecl &Root) { return visit(Root, nullptr, {}); }
 
 std::uint64_t CallGraph::visit(const ValueDecl &Target, const ValueDecl *Caller,
                                SourceLocation Place) {
@@ -32,43 +40,74 @@ std::uint64_t CallGraph::visit(const ValueDecl &Target, const ValueDecl *Caller,
   Node &Here = Entry->second;
   if (!IsNew) {
     if (Here.IsOnStack)
-      report(Caller, Place,
-             "a kernel cannot call " + readable(Target) +
-                 " recursively; rewrite it as a loop, with an array as its stack if it needs one");
+      addRecursion(Target, *Caller, Place);
     return Here.Aspects;
   }
 
   Here.Caller = Caller;
   Here.UsedAt = Place;
-  const auto *Function = dyn_cast<FunctionDecl>(&Target);
-  const FunctionDecl *Definition = Function ? Function->getDefinition() : nullptr;
-  if (Definition && !isThrowHelper(*Definition)) {
-    const Uses Found = findUses(*Definition, Features);
-    Here.Aspects = Found.Aspects;
-    for (const Uses::Problem &Problem : Found.Problems)
-      report(&Target, Problem.Place, Problem.Text);
-    for (const Uses::Reference &Used : Found.References) {
-      Here.Callees.push_back(Used.Target);
-      Here.Aspects |= visit(*Used.Target, &Target, Used.Place);
-    }
-  }
+  if (const auto *Constant = dyn_cast<VarDecl>(&Target))
+    Here.Own = findUses(*Constant);
+  else if (const FunctionDecl *Definition = cast<FunctionDecl>(Target).getDefinition();
+           Definition && !isThrowHelper(*Definition))
+    Here.Own = findUses(*Definition, Features, HasAssembly);
+  Here.Aspects = Here.Own.Aspects;
+  for (const Uses::Problem &Problem : Here.Own.Problems)
+    Suspects.push_back({&Target, Problem});
+  for (const Uses::Reference &Used : Here.Own.References)
+    Here.Aspects |= visit(*Used.Target, &Target, Used.Place);
   Here.IsOnStack = false;
   return Here.Aspects;
 }
 
-const FunctionDecl *CallGraph::findCallOperator(const FunctionDecl &Root,
-                                                const CXXRecordDecl &Function) const {
+void CallGraph::addRecursion(const ValueDecl &Target, const ValueDecl &Caller,
+                             SourceLocation Place) {
+  Suspect Found{&Caller,
+                {"a kernel cannot call " + readable(Target) +
+                     " recursively, unless the depth is known when it is compiled; rewrite it as a "
+                     "loop, with an array as its stack if it needs one",
+                 Place, Uses::Problem::Recursion},
+                {Target.getCanonicalDecl()}};
+  for (const ValueDecl *Member = &Caller; !declaresSameEntity(Member, &Target);
+       Member = nodeOf(*Member).Caller)
+    Found.Cycle.push_back(Member->getCanonicalDecl());
+  Suspects.push_back(std::move(Found));
+}
+
+void CallGraph::search(const FunctionDecl &Root,
+                       llvm::function_ref<bool(const ValueDecl &, const Node &)> Visit) const {
   llvm::SetVector<const ValueDecl *> Reached;
   Reached.insert(&Root);
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
-    const auto *Method = dyn_cast<CXXMethodDecl>(Reached[Next]);
+    const Node &Here = nodeOf(*Reached[Next]);
+    if (Visit(*Reached[Next], Here))
+      return;
+    for (const Uses::Reference &Used : Here.Own.References)
+      Reached.insert(Used.Target);
+  }
+}
+
+std::vector<const Uses *> CallGraph::usesFrom(const FunctionDecl &Root) const {
+  std::vector<const Uses *> All;
+  search(Root, [&](const ValueDecl &, const Node &Here) {
+    All.push_back(&Here.Own);
+    return false;
+  });
+  return All;
+}
+
+const FunctionDecl *CallGraph::findCallOperator(const FunctionDecl &Root,
+                                                const CXXRecordDecl &Function) const {
+  const FunctionDecl *Found = nullptr;
+  search(Root, [&](const ValueDecl &Reached, const Node &) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(&Reached);
     if (Method && Method->getOverloadedOperator() == OO_Call &&
         (declaresSameEntity(Method->getParent(), &Function) ||
          Function.isDerivedFrom(Method->getParent())))
-      return Method->getMostRecentDecl();
-    Reached.insert_range(Nodes.at(Reached[Next]->getCanonicalDecl()).Callees);
-  }
-  return nullptr;
+      Found = Method->getMostRecentDecl();
+    return Found != nullptr;
+  });
+  return Found;
 }
 
 void CallGraph::reportUse(const ValueDecl &Target, const Twine &Text) {
@@ -88,7 +127,7 @@ void CallGraph::report(const ValueDecl *Inside, SourceLocation Place, const Twin
   std::vector<Step> Chain;
   while (Inside) {
     Chain.push_back({Inside, Place});
-    const Node &Here = Nodes.at(Inside->getCanonicalDecl());
+    const Node &Here = nodeOf(*Inside);
     Inside = Here.Caller;
     Place = Here.UsedAt;
   }
@@ -111,7 +150,9 @@ void CallGraph::report(const ValueDecl *Inside, SourceLocation Place, const Twin
              readable(*std::prev(Blamed)->Inside) + " leads to");
   for (auto Outer = std::next(Blamed); Outer != Chain.end(); ++Outer)
     if (IsUsers(*Outer))
-      note(Engine, Outer->Place, readable(*std::prev(Outer)->Inside) + " is called here");
+      note(Engine, Outer->Place,
+           readable(*std::prev(Outer)->Inside) +
+               (isa<VarDecl>(std::prev(Outer)->Inside) ? " is used here" : " is called here"));
 }
 
 } // namespace falx::plugin

@@ -10,7 +10,7 @@ public:
   struct Needs {
     /// As falx_kernel_record::required_aspects.
     std::uint64_t Aspects = 0;
-    /// It has 8 bytes in the device pass and 16 on the host.
+    /// A device cannot read the host's 80-bit format.
     bool HasLongDouble = false;
 
     void operator|=(const Needs &More) {

@@ -1,11 +1,15 @@
 #include "clang-plugin/check/Uses.h"
 
+#include "clang-plugin/check/LayoutUses.h"
 #include "clang-plugin/describe/Globals.h"
+#include "clang-plugin/describe/Kernels.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtVisitor.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -25,17 +29,63 @@ bool hasState(const VarDecl &Variable) {
   return !classOf(Variable) || !classOf(Variable)->isEmpty();
 }
 
+bool isX86Intrinsic(const FunctionDecl &Function) {
+  const unsigned Builtin = Function.getBuiltinID();
+  if (Builtin)
+    return Function.getASTContext().BuiltinInfo.isAuxBuiltinID(Builtin);
+  return Function.hasAttr<TargetAttr>() && Function.hasAttr<AlwaysInlineAttr>() &&
+         Function.getIdentifier() && Function.getName().starts_with("_");
+}
+
+/// What the static function calls that a lambda without captures converts to.
+const FunctionDecl *operatorBehind(const CXXMethodDecl &Invoker) {
+  const CXXRecordDecl &Closure = *Invoker.getParent();
+  if (!Closure.isGenericLambda())
+    return Closure.getLambdaCallOperator();
+  void *Unused = nullptr;
+  return Closure.getDependentLambdaCallOperator()->findSpecialization(
+      Invoker.getTemplateSpecializationArgs()->asArray(), Unused);
+}
+
+void addAddresses(const APValue &Value, SourceLocation Place, Uses &Out) {
+  const ValueDecl *Target = Value.isLValue() ? Value.getLValueBase().dyn_cast<const ValueDecl *>()
+                            : Value.isMemberPointer() ? Value.getMemberPointerDecl()
+                                                      : nullptr;
+  if (isa_and_nonnull<FunctionDecl, VarDecl>(Target)) {
+    Out.References.push_back({Target, Place});
+  } else if (Value.isArray()) {
+    for (unsigned Index = 0; Index < Value.getArrayInitializedElts(); ++Index)
+      addAddresses(Value.getArrayInitializedElt(Index), Place, Out);
+  } else if (Value.isStruct()) {
+    for (unsigned Index = 0; Index < Value.getStructNumBases(); ++Index)
+      addAddresses(Value.getStructBase(Index), Place, Out);
+    for (unsigned Index = 0; Index < Value.getStructNumFields(); ++Index)
+      addAddresses(Value.getStructField(Index), Place, Out);
+  } else if (Value.isUnion()) {
+    addAddresses(Value.getUnionValue(), Place, Out);
+  }
+}
+
 /// Each Visit method handles a node's children too.
 class UseFinder : public ConstStmtVisitor<UseFinder> {
 public:
-  UseFinder(const ASTContext &Context, TypeFeatures &Features)
-      : Context(Context), Features(Features) {}
+  UseFinder(const FunctionDecl &Definition, TypeFeatures &Features, bool HasAssembly)
+      : Definition(Definition), Context(Definition.getASTContext()), Features(Features),
+        HasAssembly(HasAssembly),
+        IsLibraryCode(Context.getSourceManager().isInSystemHeader(Definition.getLocation())) {}
 
-  Uses read(const FunctionDecl &Definition) {
+  Uses read() {
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
-      for (const CXXCtorInitializer *Initializer : Constructor->inits())
+      for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
+        if (const FieldDecl *Field = Initializer->getAnyMember())
+          addMemberUse(*Field, Found);
         walk(Initializer->getInit());
+      }
     walk(Definition.getBody());
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&Definition))
+      if (const FunctionDecl *Operator =
+              Method->isLambdaStaticInvoker() ? operatorBehind(*Method) : nullptr)
+        refer(Operator, Method->getLocation());
     if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
       destroyMembers(*Destructor);
     return std::move(Found);
@@ -102,12 +152,16 @@ public:
 
   // Calls.
   void VisitDeclRefExpr(const DeclRefExpr *Name) {
+    if (Name->refersToEnclosingVariableOrCapture())
+      useCapture(*Name->getDecl());
     if (!Name->isNonOdrUse())
       return refer(Name->getDecl(), Name->getLocation());
     // Clang puts what a constant reference is bound to in its place.
     const auto *Alias = dyn_cast<VarDecl>(Name->getDecl());
     if (Alias && Alias->getType()->isReferenceType() && Name->isNonOdrUse() == NOUR_Constant)
       walk(Alias->getAnyInitializer());
+    else if (Alias && Name->isNonOdrUse() == NOUR_Constant)
+      useConstant(*Alias, Name->getLocation());
   }
 
   void VisitMemberExpr(const MemberExpr *Member) {
@@ -148,23 +202,34 @@ public:
 
   // What a device cannot do.
   void VisitCXXThrowExpr(const CXXThrowExpr *Throw) {
-    reject(*Throw, "throw an exception; write an error code to memory, or use assert");
+    reject(*Throw, "throw an exception; write an error code to memory, or use assert",
+           Uses::Problem::Throw);
   }
 
   void VisitCXXNewExpr(const CXXNewExpr *New) {
     if (New->getOperatorNew()->isReservedGlobalPlacementOperator())
       return VisitStmt(New);
-    reject(*New, Allocation);
+    rejectAllocation(*New);
   }
 
-  void VisitCXXDeleteExpr(const CXXDeleteExpr *Delete) { reject(*Delete, Allocation); }
+  void VisitCXXDeleteExpr(const CXXDeleteExpr *Delete) { rejectAllocation(*Delete); }
 
   void VisitCallExpr(const CallExpr *Call) {
     const unsigned Builtin = Call->getBuiltinCallee();
     if (Builtin == Builtin::BI__builtin_operator_new ||
         Builtin == Builtin::BI__builtin_operator_delete)
-      return reject(*Call, Allocation);
+      return rejectAllocation(*Call);
     VisitStmt(Call);
+  }
+
+  /// Without instructions it only restrains the optimiser, which suits any target.
+  void VisitGCCAsmStmt(const GCCAsmStmt *Assembly) {
+    VisitStmt(Assembly);
+    if (!HasAssembly && !StringRef(Assembly->getAsmString()).trim().empty())
+      Found.Problems.push_back(
+          {"a kernel cannot have inline assembly in its code for the CPU and the JIT; put it under "
+           "#ifdef __AMDGCN__ or __NVPTX__, and name the GPU with --offload-arch",
+           Assembly->getAsmLoc()});
   }
 
   void VisitCXXTypeidExpr(const CXXTypeidExpr *Typeid) { reject(*Typeid, TypeInformation); }
@@ -176,9 +241,6 @@ public:
   }
 
 private:
-  static constexpr StringRef Allocation =
-      "allocate or free memory; allocate it on the host with sycl::malloc_device, or use a local "
-      "accessor or an array";
   static constexpr StringRef TypeInformation =
       "use run-time type information; store a tag in the object and test that";
 
@@ -199,11 +261,15 @@ private:
         return;
       if (!useType(Value->getType(), Value->getExprLoc()))
         return;
+      addLayoutUses(*Value, Context, Found);
     }
     Visit(Node);
   }
 
   bool useType(QualType Type, SourceLocation Place) {
+    // <random> and others compute in long double for a margin. As doubles, the values serve.
+    if (IsLibraryCode && Type.getNonReferenceType()->isSpecificBuiltinType(BuiltinType::LongDouble))
+      Type = Context.DoubleTy;
     const TypeFeatures::Needs Needed = Features.of(Type);
     Found.Aspects |= Needed.Aspects;
     // Arithmetic on a pointer depends on the size of what it points to.
@@ -215,8 +281,30 @@ private:
     return false;
   }
 
-  void reject(const Expr &Node, const Twine &Action) {
-    Found.Problems.push_back({("a kernel cannot " + Action).str(), Node.getExprLoc()});
+  void reject(const Expr &Node, const Twine &Action,
+              Uses::Problem::Kind What = Uses::Problem::InFunction) {
+    Found.Problems.push_back({("a kernel cannot " + Action).str(), Node.getExprLoc(), What});
+  }
+
+  void rejectAllocation(const Expr &Node) {
+    reject(Node,
+           "allocate or free memory; allocate it on the host with sycl::malloc_device, or use a "
+           "local accessor or an array",
+           Uses::Problem::Allocation);
+  }
+
+  void useCapture(const ValueDecl &Variable) {
+    const auto *Closure = dyn_cast<CXXRecordDecl>(Definition.getDeclContext());
+    if (!Closure || !Closure->isLambda())
+      return;
+    for (const auto [Capture, Field] : llvm::zip(Closure->captures(), Closure->fields()))
+      if (Capture.capturesVariable() && Capture.getCapturedVar() == &Variable)
+        addMemberUse(*Field, Found);
+  }
+
+  void useConstant(const VarDecl &Variable, SourceLocation Place) {
+    if (!elementOf(Variable)->isArithmeticType() && !elementOf(Variable)->isEnumeralType())
+      Found.References.push_back({&Variable, Place});
   }
 
   void declare(const VarDecl &Variable) {
@@ -237,11 +325,25 @@ private:
   }
 
   void refer(const ValueDecl *Target, SourceLocation Place) {
+    if (const auto *Function = dyn_cast<FunctionDecl>(Target)) {
+      if (!isX86Intrinsic(*Function))
+        return Found.References.push_back({Target, Place});
+      return Found.Problems.push_back({"a kernel cannot call the x86 intrinsic '" +
+                                           Function->getNameAsString() +
+                                           "'; put it under #ifndef __SYCL_DEVICE_ONLY__",
+                                       Place, Uses::Problem::X86Intrinsic});
+    }
     const auto *Variable = dyn_cast<VarDecl>(Target);
-    if (Variable && Variable->hasGlobalStorage() && !isDeviceGlobal(*Variable))
+    if (!Variable)
+      return;
+    if (const CXXRecordDecl *Class = Variable->hasGlobalStorage() ? classOf(*Variable) : nullptr)
+      for (const StringRef Holder : {"device_global", "specialization_id"})
+        if (const QualType Value = syclElement(*Class, Holder); !Value.isNull())
+          Found.GlobalValues.push_back(Value);
+    if (Variable->hasGlobalStorage() && !isDeviceGlobal(*Variable))
       useGlobal(*Variable, Place);
-    else if (isa<FunctionDecl>(Target))
-      Found.References.push_back({Target, Place});
+    else if (Variable->isUsableInConstantExpressions(Context))
+      useConstant(*Variable, Place);
   }
 
   void useGlobal(const VarDecl &Variable, SourceLocation Place) {
@@ -287,8 +389,10 @@ private:
       destroy(Base.getType(), Destructor.getLocation());
   }
 
+  const FunctionDecl &Definition;
   const ASTContext &Context;
   TypeFeatures &Features;
+  const bool HasAssembly, IsLibraryCode;
   Uses Found;
 };
 
@@ -300,8 +404,19 @@ bool isWritable(const VarDecl &Variable) {
          (!elementOf(Variable).isConstQualified() || (Class && Class->hasMutableFields()));
 }
 
-Uses findUses(const FunctionDecl &Definition, TypeFeatures &Features) {
-  return UseFinder(Definition.getASTContext(), Features).read(Definition);
+Uses findUses(const FunctionDecl &Definition, TypeFeatures &Features, bool HasAssembly) {
+  return UseFinder(Definition, Features, HasAssembly).read();
+}
+
+Uses findUses(const VarDecl &Constant) {
+  Uses Found;
+  const VarDecl *Defined = Constant.getInitializingDeclaration();
+  if (!Defined || !Defined->hasInit() || Defined->getInit()->isValueDependent() ||
+      elementOf(*Defined)->isArithmeticType())
+    return Found;
+  if (const APValue *Value = Defined->evaluateValue())
+    addAddresses(*Value, Defined->getLocation(), Found);
+  return Found;
 }
 
 } // namespace falx::plugin

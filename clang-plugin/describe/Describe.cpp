@@ -4,7 +4,7 @@
 #include "clang-plugin/check/Captures.h"
 #include "clang-plugin/describe/Layout.h"
 #include "clang-plugin/language/Attributes.h"
-#include "clang-plugin/passes/Findings.h"
+#include "clang-plugin/passes/DeviceBuild.h"
 #include "format/Image.h"
 
 #include "clang/AST/ASTContext.h"
@@ -25,11 +25,16 @@ std::string withSuffix(const std::string &Name, std::uint64_t Hash) {
 
 bool isFileLocal(QualType Type) { return !isExternallyVisible(Type->getLinkage()); }
 
-void readAttributes(const FunctionDecl &Operator, header::Kernel &Out) {
+/// Reads what the kernel's properties, or else the attributes of its call operator, require.
+void readRequirements(const KernelDecl &Kernel, const FunctionDecl &Operator, header::Kernel &Out) {
+  const auto Required = [&](StringRef Name) {
+    const auto Property = Kernel.Properties.find(Name);
+    return Property == Kernel.Properties.end() ? kernelAttribute(Operator, Name) : Property->second;
+  };
   const auto Reject = [&](const Twine &Text) {
     error(Operator.getASTContext().getDiagnostics(), Operator.getLocation(), Text);
   };
-  if (const auto Sizes = kernelAttribute(Operator, "reqd_work_group_size")) {
+  if (const auto Sizes = Required("reqd_work_group_size")) {
     // Programs for OpenCL pad the sizes to three with leading ones.
     ArrayRef<std::int64_t> Used = *Sizes;
     while (Used.size() > Out.Dimensions && Used.front() == 1)
@@ -43,12 +48,12 @@ void readAttributes(const FunctionDecl &Operator, header::Kernel &Out) {
     llvm::transform(llvm::reverse(Used), Out.GroupSize.begin(),
                     [](std::int64_t Size) { return std::min<std::int64_t>(Size, UINT32_MAX); });
   }
-  if (const auto Size = kernelAttribute(Operator, "reqd_sub_group_size")) {
+  if (const auto Size = Required("reqd_sub_group_size")) {
     if (Size->size() != 1 || Size->front() < 1)
       return Reject("'reqd_sub_group_size' takes one positive size, such as 32 or 64");
     Out.SubGroupSize = std::min<std::int64_t>(Size->front(), UINT8_MAX);
   }
-  if (const auto Aspects = kernelAttribute(Operator, "device_has"))
+  if (const auto Aspects = Required("device_has"))
     for (const std::uint64_t Aspect : *Aspects) {
       if (Aspect < 64)
         Out.Aspects |= std::uint64_t(1) << Aspect;
@@ -59,9 +64,13 @@ void readAttributes(const FunctionDecl &Operator, header::Kernel &Out) {
 
 class Describer {
 public:
-  Describer(Sema &Semantics, CallGraph &Calls, TypeFeatures &Features, header::Unit &Out)
+  Describer(Sema &Semantics, CallGraph &Calls, TypeFeatures &Features, const Options &Given,
+            DevicePass &Pass)
       : Semantics(Semantics), Context(Semantics.Context), Calls(Calls), Features(Features),
-        Out(Out) {
+        Given(Given), Pass(Pass), Out(Pass.Described) {
+    if (Pass.Leader)
+      for (const header::Kernel &Each : Pass.Leader->Described.Kernels)
+        LeadersKernels[Each.Lookup.Mangled] = &Each;
     for (const FunctionDecl *Entry : instantiationsOf(Context, "kernel_entry"))
       Entries[{typeArgument(*Entry, 0), typeArgument(*Entry, 1)}] = Entry;
   }
@@ -83,12 +92,15 @@ public:
     Described.Location = recordedPath(Context.getLangOpts(), Place.getFilename()) +
                          (':' + llvm::utostr(Place.getLine()));
     Described.Lookup.Mangled = Kernel.Key;
-    Described.Name = chooseName(Kernel);
+    const header::Kernel *Leaders = LeadersKernels.lookup(Kernel.Key);
+    Described.Name = Leaders ? Leaders->Name : chooseName(Kernel);
     Described.Kind = Kernel.Kind;
     Described.Dimensions = Kernel.Dimensions;
     Described.IsFileLocal = isFileLocal(Kernel.Name);
+    // get_kernel_id finds an unnamed kernel by this hash of its function object's name.
+    const std::string Function = stableName(Context, Context.getCanonicalTagType(Kernel.Function));
     Described.BodyHash =
-        llvm::xxh3_64bits(stableName(Context, Context.getCanonicalTagType(Kernel.Function)));
+        llvm::xxh3_64bits(Renamed.contains(Function) ? Renamed[Function] : Function);
     describeLayout(Kernel, Described);
 
     const unsigned Errors = Context.getDiagnostics().getNumErrors();
@@ -98,9 +110,15 @@ public:
     if (Errors != Context.getDiagnostics().getNumErrors())
       return;
     const FunctionDecl &Entry = *Entries.at({Kernel.Name, Kernel.Body});
-    Described.Aspects = Calls.check(Entry);
+    Described.Aspects = Calls.add(Entry);
+    describeSharedTypes(Kernel, Calls.usesFrom(Entry), Pass.SharedTypes);
+    if (Kernel.Kind == FALX_KERNEL_ND_RANGE)
+      Described.SubGroupSize = Given.SubGroupSize;
     if (const FunctionDecl *Operator = Calls.findCallOperator(Entry, *Kernel.Function))
-      readAttributes(*Operator, Described);
+      readRequirements(Kernel, *Operator, Described);
+    if (Leaders && Leaders->GroupSize != Described.GroupSize)
+      error(Context.getDiagnostics(), Kernel.Function->getLocation(),
+            "a kernel must require one work-group size for all targets; keep #if out of it");
   }
 
 private:
@@ -130,7 +148,10 @@ private:
   ASTContext &Context;
   CallGraph &Calls;
   TypeFeatures &Features;
+  const Options &Given;
+  DevicePass &Pass;
   header::Unit &Out;
+  llvm::StringMap<const header::Kernel *> LeadersKernels;
   llvm::DenseMap<std::pair<QualType, QualType>, const FunctionDecl *> Entries;
   llvm::StringMap<std::string> Renamed;
   llvm::StringMap<const KernelDecl *> ByName, ByKey;
@@ -140,9 +161,9 @@ private:
 } // namespace
 
 void describeKernels(Sema &Semantics, ArrayRef<KernelDecl> Kernels, CallGraph &Calls,
-                     TypeFeatures &Features, std::uint64_t FileHash, header::Unit &Out) {
-  Describer Writer(Semantics, Calls, Features, Out);
-  Writer.addNames(FileHash);
+                     TypeFeatures &Features, const DeviceBuild &Build, DevicePass &Pass) {
+  Describer Writer(Semantics, Calls, Features, Build.options(), Pass);
+  Writer.addNames(Build.fileHash());
   for (const KernelDecl &Kernel : Kernels)
     Writer.addKernel(Kernel);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "clang-plugin/describe/Kernels.h"
-#include "integration-header-gen/Description.h"
 
 namespace clang {
 class Sema;
@@ -11,11 +10,13 @@ class Sema;
 namespace falx::plugin {
 
 class CallGraph;
+class DeviceBuild;
+struct DevicePass;
 class TypeFeatures;
 
-/// Adds the kernels, and the names that differ from the mangled ones. `FileHash` sets this file's
-/// own names apart from other files'.
+/// Gives `Pass` the kernels, the classes that they share with the host, and the names that differ
+/// from the mangled ones.
 void describeKernels(clang::Sema &Semantics, llvm::ArrayRef<KernelDecl> Kernels, CallGraph &Calls,
-                     TypeFeatures &Features, std::uint64_t FileHash, header::Unit &Out);
+                     TypeFeatures &Features, const DeviceBuild &Build, DevicePass &Pass);
 
 } // namespace falx::plugin

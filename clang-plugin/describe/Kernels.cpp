@@ -27,7 +27,36 @@ QualType entryName(ASTContext &Context, const FunctionDecl &Record) {
           ->findSpecialization(Record.getTemplateSpecializationArgs()->asArray(), Unused));
 }
 
+const ClassTemplateSpecializationDecl &instanceOf(QualType Type) {
+  return *cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
+}
+
+/// Reads constrained_body<Body, SubGroupSize, GroupSize, Aspects>. Each of the last three is a
+/// std::index_sequence, which is empty if nothing is required.
+void readProperties(const TemplateArgumentList &Arguments, KernelDecl &Out) {
+  constexpr StringRef Names[] = {"reqd_sub_group_size", "reqd_work_group_size", "device_has"};
+  for (const auto [Name, Sequence] : llvm::zip_equal(Names, Arguments.asArray().drop_front()))
+    for (const TemplateArgument &Value :
+         instanceOf(Sequence.getAsType()).getTemplateArgs()[1].pack_elements())
+      Out.Properties[Name].push_back(Value.getAsIntegral().getLimitedValue(INT64_MAX));
+}
+
 } // namespace
+
+bool isInSyclLibrary(const CXXRecordDecl &Class) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *Scope = &Class; Scope; Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Outermost = Space;
+  return Outermost && Outermost->getName() == "sycl";
+}
+
+QualType syclElement(const CXXRecordDecl &Class, StringRef Template) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
+  if (!Instance || Class.getName() != Template || !isInSyclLibrary(Class))
+    return {};
+  return Instance->getTemplateArgs()[0].getAsType();
+}
 
 std::vector<const FunctionDecl *> instantiationsOf(ASTContext &Context, StringRef Name) {
   std::vector<const FunctionDecl *> Found;
@@ -60,10 +89,12 @@ std::vector<KernelDecl> findKernels(ASTContext &Context) {
   std::vector<KernelDecl> Kernels;
   for (const FunctionDecl *Record : instantiationsOf(Context, "kernel_record")) {
     const QualType Body = typeArgument(*Record, 1);
+    const ClassTemplateSpecializationDecl &Outer = instanceOf(Body);
+    const bool HasProperties = Outer.getName() == "constrained_body";
+    const CXXRecordDecl &Plain =
+        HasProperties ? instanceOf(Outer.getTemplateArgs()[0].getAsType()) : Outer;
     const TemplateArgumentList &Traits =
-        cast<ClassTemplateSpecializationDecl>(
-            Body->getAsCXXRecordDecl()->bases_begin()->getType()->getAsCXXRecordDecl())
-            ->getTemplateArgs();
+        instanceOf(Plain.bases_begin()->getType()).getTemplateArgs();
     const CXXRecordDecl *Function = Traits[0].getAsType()->getAsCXXRecordDecl();
     if (!Function) {
       error(Context.getDiagnostics(), Record->getPointOfInstantiation(),
@@ -76,6 +107,8 @@ std::vector<KernelDecl> findKernels(ASTContext &Context) {
     };
     Kernels.push_back({typeArgument(*Record, 0), Body, Function, falx_kernel_kind(Number(1)),
                        Number(2), stableName(Context, entryName(Context, *Record))});
+    if (HasProperties)
+      readProperties(Outer.getTemplateArgs(), Kernels.back());
   }
   return Kernels;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clang/AST/Type.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <falx/records.h>
 
@@ -20,6 +21,8 @@ struct KernelDecl {
   unsigned Dimensions;
   /// The mangled sycl::detail::entry_name, which identifies the kernel in either pass.
   std::string Key;
+  /// What kernel properties require, by the name of the attribute that says the same.
+  llvm::StringMap<llvm::SmallVector<std::int64_t, 3>> Properties = {};
 };
 
 /// Reports, and leaves out, a kernel that is not a class.
@@ -31,6 +34,12 @@ std::vector<const clang::FunctionDecl *> instantiationsOf(clang::ASTContext &Con
 
 /// The type that is argument `Index` of an instantiated function template.
 clang::QualType typeArgument(const clang::FunctionDecl &Instantiation, unsigned Index);
+
+/// Whether the class is declared within namespace sycl.
+bool isInSyclLibrary(const clang::CXXRecordDecl &Class);
+
+/// `T` if the class is the SYCL library's `Template<T, ...>`, and otherwise null.
+clang::QualType syclElement(const clang::CXXRecordDecl &Class, llvm::StringRef Template);
 
 /// As __builtin_sycl_unique_stable_name.
 std::string stableName(clang::ASTContext &Context, clang::QualType Type);

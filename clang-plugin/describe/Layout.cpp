@@ -1,6 +1,6 @@
 #include "clang-plugin/describe/Layout.h"
 
-#include "clang-plugin/passes/Findings.h"
+#include "clang-plugin/passes/DevicePass.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
@@ -98,19 +98,23 @@ std::string describe(ArrayRef<header::Capture> Captures, size_t Index, unsigned 
                        Part.Size, Part.Offset);
 }
 
-void compare(const KernelDecl &Kernel, const header::Kernel &Device) {
+/// Returns whether they agree.
+bool compare(const KernelDecl &Kernel, const header::Kernel &Device, StringRef DeviceName) {
   header::Kernel Host;
   describeLayout(Kernel, Host);
   if (Host.Captures == Device.Captures && Host.ArgumentSize == Device.ArgumentSize)
-    return;
+    return true;
   const size_t First = llvm::mismatch(Host.Captures, Device.Captures).first - Host.Captures.begin();
   DiagnosticsEngine &Engine = Kernel.Function->getASTContext().getDiagnostics();
   const SourceLocation Place = Kernel.Function->getLocation();
   error(Engine, Place,
-        "this kernel is laid out differently on the host and on the device; list its captures "
-        "explicitly, and keep #if out of the types that it captures");
+        "this kernel is laid out differently on the host and on " + DeviceName +
+            "; list its captures "
+            "explicitly, and keep #if out of the types that it captures");
   note(Engine, Place, "on the host " + describe(Host.Captures, First, Host.ArgumentSize));
-  note(Engine, Place, "on the device " + describe(Device.Captures, First, Device.ArgumentSize));
+  note(Engine, Place,
+       "on " + DeviceName + " " + describe(Device.Captures, First, Device.ArgumentSize));
+  return false;
 }
 
 } // namespace
@@ -134,18 +138,22 @@ void describeLayout(const KernelDecl &Kernel, header::Kernel &Out) {
   Reader.addCaptures(*Kernel.Function, "", 0);
 }
 
-void compareLayouts(ASTContext &Context, ArrayRef<header::Kernel> OnDevice) {
+void compareLayouts(ArrayRef<KernelDecl> Kernels, const DevicePass &Pass) {
+  const std::string DeviceName = Pass.Gpu ? Pass.Gpu->Arch : "the device";
   llvm::StringMap<const header::Kernel *> ByKey;
-  for (const header::Kernel &Described : OnDevice)
+  for (const header::Kernel &Described : Pass.Described.Kernels)
     ByKey[Described.Lookup.Mangled] = &Described;
-  for (const KernelDecl &Kernel : findKernels(Context)) {
-    if (const header::Kernel *Device = ByKey.lookup(Kernel.Key))
-      compare(Kernel, *Device);
-    else
-      error(Context.getDiagnostics(), Kernel.Function->getLocation(),
+  std::vector<KernelDecl> Agreed;
+  for (const KernelDecl &Kernel : Kernels) {
+    const header::Kernel *Device = ByKey.lookup(Kernel.Key);
+    if (Device && compare(Kernel, *Device, DeviceName))
+      Agreed.push_back(Kernel);
+    if (!Device && !Pass.Leader)
+      error(Kernel.Function->getASTContext().getDiagnostics(), Kernel.Function->getLocation(),
             "the device pass did not see this kernel; define and submit it outside any #if that "
             "tests __SYCL_DEVICE_ONLY__");
   }
+  compareSharedTypes(Agreed, Pass.SharedTypes, DeviceName);
 }
 
 } // namespace falx::plugin

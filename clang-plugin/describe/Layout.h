@@ -6,6 +6,8 @@
 
 namespace falx::plugin {
 
+struct DevicePass;
+
 /// What a field is called, and where: for a lambda, the variable that it captures.
 struct FieldSource {
   std::string Name;
@@ -17,7 +19,8 @@ FieldSource sourceOf(const clang::FieldDecl &Field);
 /// Sets the argument's size, alignment, slots and captures.
 void describeLayout(const KernelDecl &Kernel, header::Kernel &Out);
 
-/// In the host pass, reports each kernel that the device pass did not see, or laid out otherwise.
-void compareLayouts(clang::ASTContext &Context, llvm::ArrayRef<header::Kernel> OnDevice);
+/// In the host pass, reports each kernel that `Pass` laid out otherwise, and each class that it
+/// shares with the host and laid out otherwise. The leading pass must also have seen every kernel.
+void compareLayouts(llvm::ArrayRef<KernelDecl> Kernels, const DevicePass &Pass);
 
 } // namespace falx::plugin

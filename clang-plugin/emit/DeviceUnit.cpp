@@ -6,10 +6,12 @@
 #include "clang-plugin/describe/Spelling.h"
 #include "clang-plugin/emit/CompileErrors.h"
 #include "clang-plugin/emit/Images.h"
+#include "clang-plugin/emit/Imports.h"
+#include "clang-plugin/emit/Refusals.h"
 #include "clang-plugin/language/Attributes.h"
 #include "clang-plugin/language/Language.h"
 #include "clang-plugin/passes/Findings.h"
-#include "device-compiler/Diagnostics.h"
+#include "clang-plugin/targets/NvidiaBuiltins.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/GlobalDecl.h"
@@ -20,7 +22,6 @@
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -48,11 +49,12 @@ void defineAsString(llvm::Function &Target, StringRef Text) {
 class DeviceConsumer : public MultiplexConsumer {
 public:
   DeviceConsumer(std::vector<std::unique_ptr<ASTConsumer>> Parts, CodeGenerator &Generator,
-                 CompilerInstance &Compiler, const Options &Given, unsigned OptLevel,
-                 header::Unit &Out)
+                 CompilerInstance &Compiler, DeviceBuild &Build, DevicePass &Pass,
+                 unsigned OptLevel)
       : MultiplexConsumer(std::move(Parts)), Generator(Generator), Compiler(Compiler),
-        Context(Compiler.getASTContext()), Given(Given), OptLevel(OptLevel), Out(Out),
-        Calls(Context, Features) {}
+        Context(Compiler.getASTContext()), Build(Build), Given(Build.options()), Pass(Pass),
+        Out(Pass.Described), OptLevel(OptLevel),
+        Calls(Context, Features, /*HasAssembly=*/Pass.Gpu.has_value()) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *Declared : Group)
@@ -66,8 +68,8 @@ public:
   void HandleTranslationUnit(ASTContext &) override {
     if (hasFailed())
       return;
-    const std::vector<KernelDecl> Kernels = findKernels(Context);
-    describeKernels(Compiler.getSema(), Kernels, Calls, Features, fileHash(), Out);
+    Kernels = findKernels(Context);
+    describeKernels(Compiler.getSema(), Kernels, Calls, Features, Build, Pass);
     if (!Given.HostCompiler.empty())
       spellKernelNames(Kernels, Out);
     // Each file that calls an inline function has its own copy.
@@ -75,7 +77,12 @@ public:
       return isDiscardableGVALinkage(Context.GetGVALinkageForFunction(Function));
     });
     for (const FunctionDecl *Export : Exports)
-      Calls.check(*Export);
+      Calls.add(*Export);
+    for (const CallGraph::Suspect &Each : Calls.suspects())
+      if (Each.Problem.What == Uses::Problem::X86Intrinsic) {
+        Pass.UsesX86Intrinsics = true;
+        Calls.report(Each);
+      }
     if (hasFailed() || (Out.Kernels.empty() && Exports.empty()))
       return;
     if (llvm::Error Problem = build())
@@ -84,12 +91,6 @@ public:
 
 private:
   bool hasFailed() const { return Context.getDiagnostics().hasErrorOccurred(); }
-
-  std::uint64_t fileHash() const {
-    const SourceManager &Sources = Context.getSourceManager();
-    return llvm::xxh3_64bits(Out.Source + Compiler.getPreprocessor().getPredefines() +
-                             Sources.getBufferData(Sources.getMainFileID()).str());
-  }
 
   void findExports(const Decl &Declared) {
     if (isa<NamespaceDecl, LinkageSpecDecl>(Declared))
@@ -101,7 +102,8 @@ private:
       Exports.insert(Function);
   }
 
-  llvm::Error build() {
+  /// Has Clang emit the code, and readies it for the device compiler.
+  void generate() {
     llvm::StringSet<> Offered;
     for (const FunctionDecl *Export : Exports)
       for (const GlobalDecl Symbol : symbolsOf(*Export))
@@ -110,27 +112,52 @@ private:
     Compiler.getLangOpts().RTTI = false;
     MultiplexConsumer::HandleTranslationUnit(Context);
     if (hasFailed())
-      return llvm::Error::success();
+      return;
 
     llvm::Module &Code = *Generator.GetModule();
     renameTypes(Code);
     hideFunctions(Code, Offered);
-    Out.Globals = takeDeviceGlobals(Generator, fileHash());
-    for (const header::Kernel &Kernel : Out.Kernels)
-      Code.getFunction(Kernel.Lookup.Mangled)->setName(Kernel.Name);
-    Expected<std::string> KernelIr =
-        addKernelIr(Out, Code, {OptLevel, Given.Checked, Given.UnsafeAtomics});
-    if (!KernelIr)
-      return KernelIr.takeError();
-    for (const std::string &Import : Out.Imports)
-      checkImport(Import);
-    for (const llvm::GlobalVariable &Variable : Code.globals())
-      checkVariable(Variable);
+    markSuspects(Calls, Generator);
+    if (Pass.Gpu && Pass.Gpu->Triple == format::NvidiaTriple)
+      lowerNvidiaBuiltins(Code);
+    Out.Globals = takeDeviceGlobals(Generator, Build.fileHash());
+    for (const header::Kernel &Kernel : Out.Kernels) {
+      llvm::Function *Entry = Code.getFunction(Kernel.Lookup.Mangled);
+      assert(Entry && "Clang emits each kernel_entry under its entry_name");
+      Entry->setName(Kernel.Name);
+    }
+  }
+
+  llvm::Error build() {
+    generate();
     if (hasFailed())
       return llvm::Error::success();
-    if (llvm::Error Problem = save(Given, Out, "bc", *KernelIr))
+    Expected<std::string> KernelIr =
+        addKernelIr(Pass, *Generator.GetModule(), {OptLevel, Given.Checked, Given.UnsafeAtomics});
+    if (!KernelIr)
+      return KernelIr.takeError();
+    reportSuspects(Calls, Generator);
+    // What has been refused imports much that would only be further errors.
+    if (!hasFailed())
+      checkImports(Out.Imports, Calls, Generator,
+                   [&](StringRef Symbol) { return placeOf(Symbol); });
+    if (hasFailed())
+      return llvm::Error::success();
+    if (llvm::Error Problem = save(Given, Out, Pass.Gpu ? Pass.Gpu->Arch + ".bc" : "bc", *KernelIr))
       return Problem;
-    return addTargetImages(Out, *KernelIr, Given);
+    if (Out.Kernels.empty())
+      return llvm::Error::success();
+    if (!Build.targets().Gap.empty())
+      warning(Context.getDiagnostics(), {}, Build.targets().Gap);
+    return addTargetImages(Pass, *KernelIr, Build.targets().Targets, Given);
+  }
+
+  SourceLocation placeOf(StringRef Symbol) {
+    for (const auto [Kernel, Described] : llvm::zip_equal(Kernels, Out.Kernels))
+      if (Described.Name == Symbol)
+        return Kernel.Function->getLocation();
+    const Decl *Source = Generator.GetDeclForMangledName(Symbol);
+    return Source ? Source->getLocation() : SourceLocation();
   }
 
   /// Makes device code give the same names as the host's.
@@ -147,8 +174,11 @@ private:
   }
 
   void hideFunctions(llvm::Module &Code, const llvm::StringSet<> &Offered) {
-    if (llvm::GlobalVariable *Annotations = Code.getNamedGlobal("llvm.global.annotations"))
-      Annotations->eraseFromParent();
+    // No device runs constructors. A use of a variable that needs one has been marked.
+    for (const StringRef Name :
+         {"llvm.global.annotations", "llvm.global_ctors", "llvm.global_dtors"})
+      if (llvm::GlobalVariable *List = Code.getNamedGlobal(Name))
+        List->eraseFromParent();
     for (llvm::Function &Emitted : Code) {
       if (Emitted.isDeclaration() || Offered.contains(Emitted.getName()))
         continue;
@@ -161,45 +191,15 @@ private:
     }
   }
 
-  /// Finds what code reaches only through a constant's value, as with `int *const first = table`.
-  void checkVariable(const llvm::GlobalVariable &Variable) {
-    const auto *Source =
-        dyn_cast_or_null<VarDecl>(Generator.GetDeclForMangledName(Variable.getName()));
-    if (Source && !Variable.isDeclaration() && isWritable(*Source))
-      Calls.reportUse(*Source, "a kernel uses '" + Source->getName() +
-                                   "' through a constant pointer, but it is not const; make it "
-                                   "constexpr, or keep it in USM");
-  }
-
-  void checkImport(StringRef Symbol) {
-    const auto *Source = dyn_cast_or_null<ValueDecl>(Generator.GetDeclForMangledName(Symbol));
-    const auto *Function = dyn_cast_or_null<FunctionDecl>(Source);
-    const std::string Name = compiler::readable(Symbol);
-    if (!Source)
-      error(Context.getDiagnostics(), {},
-            "device code needs " + Name +
-                ", which devices do not have; keep 128-bit division and classes with virtual "
-                "functions out of kernels");
-    else if (!Function)
-      Calls.reportUse(*Source, "a kernel cannot use " + Name +
-                                   ", whose value is not in this file; define it as an inline "
-                                   "constexpr variable in a header, or capture a local copy");
-    else if (Function->isVariadic())
-      Calls.reportUse(*Source, "a kernel cannot call the variadic function " + Name +
-                                   "; to print, use sycl::stream or "
-                                   "sycl::ext::oneapi::experimental::printf");
-    else if (!isSyclExternal(*Function))
-      Calls.reportUse(*Source, "a kernel cannot call " + Name +
-                                   ", which is not defined in this file; define it in a header, "
-                                   "or declare and define it with SYCL_EXTERNAL");
-  }
-
   CodeGenerator &Generator;
   CompilerInstance &Compiler;
   ASTContext &Context;
+  DeviceBuild &Build;
   const Options &Given;
-  const unsigned OptLevel;
+  DevicePass &Pass;
   header::Unit &Out;
+  const unsigned OptLevel;
+  std::vector<KernelDecl> Kernels;
   TypeFeatures Features;
   CallGraph Calls;
   llvm::SetVector<const FunctionDecl *> Exports;
@@ -207,35 +207,37 @@ private:
 
 class DeviceAction : public ASTFrontendAction {
 public:
-  DeviceAction(const Options &Given, header::Unit &Out) : Given(Given), Out(Out) {}
+  DeviceAction(DeviceBuild &Build, DevicePass &Pass) : Build(Build), Pass(Pass) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    Out.Source = recordedPath(Compiler.getLangOpts(), File);
+    const std::string &Source = Pass.Described.Source = recordedPath(Compiler.getLangOpts(), File);
     // The macros that show the level are set by now. At level 0, Clang would leave out the inline
     // members of extern templates, which devices have nowhere else.
     CodeGenOptions &Generation = Compiler.getCodeGenOpts();
-    const unsigned OptLevel = Generation.OptimizationLevel;
+    const unsigned OptLevel =
+        Build.options().DeviceOptLevel.value_or(unsigned(Generation.OptimizationLevel));
     Generation.OptimizationLevel = 2;
 
-    std::unique_ptr<CodeGenerator> Generator = CreateLLVMCodeGen(Compiler, Out.Source, Context);
+    std::unique_ptr<CodeGenerator> Generator = CreateLLVMCodeGen(Compiler, Source, Context);
     CodeGenerator &Kept = *Generator;
     std::vector<std::unique_ptr<ASTConsumer>> Parts;
     Parts.push_back(extendLanguage(Compiler.getPreprocessor()));
     Parts.push_back(std::move(Generator));
-    return std::make_unique<DeviceConsumer>(std::move(Parts), Kept, Compiler, Given, OptLevel, Out);
+    return std::make_unique<DeviceConsumer>(std::move(Parts), Kept, Compiler, Build, Pass,
+                                            OptLevel);
   }
 
-  const Options &Given;
-  header::Unit &Out;
+  DeviceBuild &Build;
+  DevicePass &Pass;
   llvm::LLVMContext Context;
 };
 
 } // namespace
 
-std::unique_ptr<FrontendAction> makeDeviceAction(const Options &Given, header::Unit &Out) {
-  return std::make_unique<DeviceAction>(Given, Out);
+std::unique_ptr<FrontendAction> makeDeviceAction(DeviceBuild &Build, DevicePass &Pass) {
+  return std::make_unique<DeviceAction>(Build, Pass);
 }
 
 } // namespace falx::plugin

@@ -1,10 +1,7 @@
 // What the device pass does with a parsed translation unit.
 #pragma once
 
-#include "clang-plugin/Options.h"
-#include "integration-header-gen/Description.h"
-
-#include <memory>
+#include "clang-plugin/passes/DeviceBuild.h"
 
 namespace clang {
 class FrontendAction;
@@ -12,7 +9,7 @@ class FrontendAction;
 
 namespace falx::plugin {
 
-/// An action that checks the device code, compiles it, and describes it in `Out`.
-std::unique_ptr<clang::FrontendAction> makeDeviceAction(const Options &Given, header::Unit &Out);
+/// An action that checks the device code, compiles it, and describes it in `Pass`.
+std::unique_ptr<clang::FrontendAction> makeDeviceAction(DeviceBuild &Build, DevicePass &Pass);
 
 } // namespace falx::plugin

@@ -2,6 +2,7 @@
 
 #include "format/Launch.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -18,19 +19,38 @@ constexpr size_t KernelsPerImage = 16;
 
 struct Job {
   compiler::Request Work;
-  unsigned FirstKernel;
-  std::optional<Expected<compiler::Image>> Result;
+  /// The run of the object's kernel records that it covers.
+  unsigned FirstKernel, KernelCount;
+  std::optional<Expected<compiler::Image>> Result = {};
 };
 
-std::vector<Job> planJobs(ArrayRef<header::Kernel> Kernels, StringRef KernelIr,
+/// The kernels in the order of the object's records.
+ArrayRef<header::Kernel> recordedKernels(const DevicePass &Pass) {
+  return (Pass.Leader ? *Pass.Leader : Pass).Described.Kernels;
+}
+
+bool serves(const DevicePass &Pass, const compiler::Target &For) {
+  return Pass.Gpu ? Pass.Gpu->Arch == For.Arch : !Pass.Tested.includes(For);
+}
+
+std::vector<Job> planJobs(const DevicePass &Pass, StringRef KernelIr,
                           ArrayRef<compiler::Target> Targets) {
+  // An #if may hide a kernel from the pass for one GPU.
+  StringSet<> Seen;
+  for (const header::Kernel &Described : Pass.Described.Kernels)
+    Seen.insert(Described.Name);
+
+  const ArrayRef<header::Kernel> Kernels = recordedKernels(Pass);
   std::vector<Job> Jobs;
   for (const compiler::Target &For : Targets) {
-    for (unsigned First = 0; First < Kernels.size(); First += KernelsPerImage) {
+    for (unsigned First = 0; First < Kernels.size() && serves(Pass, For);
+         First += KernelsPerImage) {
+      const ArrayRef<header::Kernel> Run = Kernels.slice(First).take_front(KernelsPerImage);
       compiler::Request Work{{KernelIr}, {}, {}, For, /*AheadOfTime=*/true};
-      for (const header::Kernel &Described : Kernels.slice(First).take_front(KernelsPerImage))
-        Work.Kernels.push_back(Described.Name);
-      Jobs.push_back({std::move(Work), First, std::nullopt});
+      for (const header::Kernel &Described : Run)
+        if (Seen.contains(Described.Name))
+          Work.Kernels.push_back(Described.Name);
+      Jobs.push_back({std::move(Work), First, unsigned(Run.size())});
     }
   }
   return Jobs;
@@ -67,22 +87,27 @@ compiler::KernelTraits traitsOf(const header::Kernel &K) {
 
 } // namespace
 
-Expected<std::string> addKernelIr(header::Unit &Described, Module &Code,
+Expected<std::string> addKernelIr(DevicePass &Pass, Module &Code,
                                   const compiler::Options &Choices) {
+  header::Unit &Described = Pass.Described;
+  const std::string Arch = Pass.Gpu ? Pass.Gpu->Arch : "";
   std::vector<compiler::KernelTraits> Traits;
   for (const header::Kernel &K : Described.Kernels)
     Traits.push_back(traitsOf(K));
-  Expected<compiler::Image> Made = compiler::makeKernelIr(Code, Traits, Choices);
+  Expected<compiler::Image> Made = compiler::makeKernelIr(Code, Traits, Choices, Arch);
   if (!Made)
     return Made.takeError();
-  Described.Images.push_back({"the JIT", std::move(Made->Bytes), 0, unsigned(Traits.size())});
+  Described.Images.push_back({Pass.Gpu ? "the JIT on " + Arch : "the JIT", std::move(Made->Bytes),
+                              0, unsigned(recordedKernels(Pass).size())});
   Described.Exports = std::move(Made->Exports);
   Described.Imports = std::move(Made->Imports);
   return std::move(Made->Payload);
 }
 
-Error addTargetImages(header::Unit &Described, StringRef KernelIr, const Options &Given) {
-  std::vector<Job> Jobs = planJobs(Described.Kernels, KernelIr, Given.targets());
+Error addTargetImages(DevicePass &Pass, StringRef KernelIr, ArrayRef<compiler::Target> Targets,
+                      const Options &Given) {
+  header::Unit &Described = Pass.Described;
+  std::vector<Job> Jobs = planJobs(Pass, KernelIr, Targets);
   DefaultThreadPool Pool;
   for (Job &Next : Jobs) {
     Next.Work.LlvmOptions = Given.LlvmOptions;
@@ -100,8 +125,8 @@ Error addTargetImages(header::Unit &Described, StringRef KernelIr, const Options
       Failure = Built.takeError();
     else if (!Built->Kernels.empty()) {
       Failure = saveImage(Given, Described, Done, Built->Payload);
-      Described.Images.push_back({Done.Work.For.Arch, std::move(Built->Bytes), Done.FirstKernel,
-                                  unsigned(Done.Work.Kernels.size())});
+      Described.Images.push_back(
+          {Done.Work.For.Arch, std::move(Built->Bytes), Done.FirstKernel, Done.KernelCount});
     }
   }
   return Failure;

@@ -3,7 +3,7 @@
 #include "clang-plugin/emit/DeviceUnit.h"
 #include "clang-plugin/emit/Images.h"
 #include "clang-plugin/host/PreprocessingAction.h"
-#include "clang-plugin/passes/DevicePass.h"
+#include "clang-plugin/passes/DeviceBuild.h"
 #include "integration-header-gen/Header.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -19,12 +19,14 @@ namespace {
 class HostCompiler : public PreprocessingAction {
   void ExecuteAction() override {
     CompilerInstance &Host = getCompilerInstance();
+    const FindingPlayer Player(Host.getPreprocessor());
     preprocess();
     header::Unit Described;
     if (usesSycl() && !Host.getDiagnostics().hasErrorOccurred()) {
-      DevicePass Device(Host, Given.Checked, makeDeviceAction(Given, Described));
+      DeviceBuild Device(Host, Given, makeDeviceAction);
       Device.finish();
-      replay(Device.findings(), Host.getSourceManager());
+      Player.replay(Device.findings());
+      Described = Device.merged();
     }
     if (Host.getDiagnostics().hasErrorOccurred())
       return;

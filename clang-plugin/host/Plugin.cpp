@@ -4,7 +4,7 @@
 #include "clang-plugin/emit/DeviceUnit.h"
 #include "clang-plugin/emit/Images.h"
 #include "clang-plugin/language/Language.h"
-#include "clang-plugin/passes/DevicePass.h"
+#include "clang-plugin/passes/DeviceBuild.h"
 #include "integration-header-gen/Header.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -43,11 +43,15 @@ class PrecompileAction : public GeneratePCHAction {
   }
 };
 
+std::unique_ptr<FrontendAction> makePrecompileAction(DeviceBuild &, DevicePass &) {
+  return std::make_unique<PrecompileAction>();
+}
+
 class HostConsumer : public ASTConsumer {
 public:
   HostConsumer(CompilerInstance &Host, Options Given)
       : Host(Host), PP(Host.getPreprocessor()), Given(std::move(Given)),
-        Language(extendLanguage(PP)) {}
+        Language(extendLanguage(PP)), Player(PP) {}
 
   ASTMutationListener *GetASTMutationListener() override {
     return Language->GetASTMutationListener();
@@ -71,12 +75,20 @@ public:
     if (!Device)
       return;
     Device->finish();
-    if (isPrecompiling() || Context.getDiagnostics().hasUncompilableErrorOccurred())
+    if (isPrecompiling())
+      return finishPrecompiling();
+    DiagnosticsEngine &Engine = Context.getDiagnostics();
+    if (Engine.hasUncompilableErrorOccurred())
       return;
-    if (Device->findings().empty())
-      compareLayouts(Context, Described.Kernels);
-    else
-      replay(Device->findings(), Context.getSourceManager());
+    const std::vector<Finding> Findings = Device->findings();
+    Player.replay(Findings);
+    if (hasError(Findings))
+      return;
+    const std::vector<KernelDecl> Kernels = findKernels(Context);
+    // The passes for other targets would most likely repeat an error.
+    for (const DevicePass &Pass : Device->passes())
+      if (!Engine.hasUncompilableErrorOccurred())
+        compareLayouts(Kernels, Pass);
   }
 
 private:
@@ -91,9 +103,16 @@ private:
   void start() {
     if (Device || isPreprocessed())
       return;
-    Device.emplace(Host, Given.Checked,
-                   isPrecompiling() ? std::make_unique<PrecompileAction>()
-                                    : makeDeviceAction(Given, Described));
+    if (isPrecompiling())
+      Device.emplace(Host, Given, makePrecompileAction, DeviceBuild::Passes::PortableOnly);
+    else
+      Device.emplace(Host, Given, makeDeviceAction);
+  }
+
+  /// A file that uses the header must see it test a target's macros, so it must read the source.
+  void finishPrecompiling() {
+    if (Device->passes().front().Tested.any())
+      (void)llvm::sys::fs::remove(Device->precompiledOutput());
   }
 
   void integrate(SourceLocation Place) {
@@ -103,9 +122,10 @@ private:
                    "without -save-temps or distcc");
     start();
     Device->finish();
-    if (std::exchange(IsIntegrated, true) || !Device->findings().empty())
+    if (std::exchange(IsIntegrated, true) || hasError(Device->findings()))
       return;
 
+    const header::Unit Described = Device->merged();
     const std::string Text = header::write(Described);
     if (llvm::Error Problem = save(Given, Described, "h", Text))
       error(Host.getDiagnostics(), {}, toString(std::move(Problem)));
@@ -119,8 +139,8 @@ private:
   Preprocessor &PP;
   const Options Given;
   const std::unique_ptr<ASTConsumer> Language;
-  header::Unit Described;
-  std::optional<DevicePass> Device;
+  const FindingPlayer Player;
+  std::optional<DeviceBuild> Device;
   bool IsIntegrated = false;
 };
 

@@ -2,7 +2,7 @@
 // a file again, so it must change with whatever the device pass sees.
 #include "clang-plugin/host/PreprocessingAction.h"
 
-#include "clang-plugin/passes/DevicePass.h"
+#include "clang-plugin/passes/DeviceBuild.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -63,7 +63,9 @@ class ListDependencies : public PreprocessingAction {
   void ExecuteAction() override {
     preprocess();
     if (usesSycl())
-      DevicePass(getCompilerInstance(), false, std::make_unique<PreprocessOnlyAction>()).finish();
+      DeviceBuild(getCompilerInstance(), Given, [](DeviceBuild &, DevicePass &) {
+        return std::make_unique<PreprocessOnlyAction>();
+      }).finish();
   }
 };
 
@@ -80,20 +82,25 @@ class Print : public PreprocessingAction {
     if (!usesSycl())
       return;
 
-    std::string Seen = FALX_VERSION;
-    DevicePass Device(Host, false, std::make_unique<PrintToString>(Seen));
+    DeviceBuild Device(Host, Given, [](DeviceBuild &, DevicePass &Pass) {
+      return std::make_unique<PrintToString>(Pass.Text);
+    });
     Device.finish();
-    if (Style.ShowLineMarkers)
-      mention(Device.files(), *Out);
-    for (const compiler::Target &For : Given.targets())
+    std::string Seen = FALX_VERSION;
+    for (const DevicePass &Pass : Device.passes()) {
+      Seen += Pass.Text;
+      if (Style.ShowLineMarkers)
+        mention(Pass, *Out);
+    }
+    for (const compiler::Target &For : Device.targets().Targets)
       Seen += ' ' + For.Arch;
     *Out << "#pragma falx fingerprint " << llvm::utohexstr(llvm::xxh3_64bits(Seen)) << '\n';
   }
 
   /// ccache learns from line markers which files to watch.
-  void mention(ArrayRef<std::string> Files, raw_ostream &Out) const {
+  void mention(const DevicePass &Pass, raw_ostream &Out) const {
     CompilerInstance &Host = getCompilerInstance();
-    for (const std::string &Name : Files) {
+    for (const auto &[Name, IsSystem] : Pass.Files) {
       const OptionalFileEntryRef File = Host.getFileManager().getOptionalFileRef(Name);
       if (File && !Host.getSourceManager().hasFileInfo(*File))
         Out << "# 1 \"" << Lexer::Stringify(Name) << "\"\n";

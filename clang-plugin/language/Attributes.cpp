@@ -1,6 +1,9 @@
 // Kernel attributes may follow a lambda's parameters, where they belong to its type. A plugin can
 // add no type attribute, so these pose as [[clang::annotate_type]]. That takes a string first,
 // which the preprocessor is made to insert.
+//
+// A lambda would capture a local constant that its attribute names, since Clang takes the argument
+// for a reference. So the arguments are also wrapped in a call, which takes them by value.
 #include "clang-plugin/language/Attributes.h"
 
 #include "clang-plugin/passes/Findings.h"
@@ -34,6 +37,8 @@ constexpr ParsedAttrInfo::Spelling HintSpellings[] = {{Standard, "sycl::work_gro
 constexpr ParsedAttrInfo::Spelling ExternalSpelling[] = {
     {AttributeCommonInfo::AS_GNU, "falx_external"}};
 constexpr StringRef External = "falx_external";
+/// Declared in sycl/detail/kernel_table.hpp.
+constexpr StringRef ByValue = "__falx_attribute_arguments";
 
 /// The host pass has no use for these, and would emit them as data.
 void annotate(Decl &Target, StringRef Name, MutableArrayRef<Expr *> Arguments, SourceRange Place) {
@@ -90,14 +95,18 @@ const ParsedAttrInfoRegistry::Add<KernelAttribute> AddKernel("falx-kernel", "");
 const ParsedAttrInfoRegistry::Add<HintAttribute> AddHint("falx-hint", "");
 const ParsedAttrInfoRegistry::Add<ExternalAttribute> AddExternal("falx-external", "");
 
-/// Turns `sycl::name(arguments)` into `sycl::name("name", arguments)` as it is read.
-class NameInserter {
+/// Turns `sycl::name(arguments)` into `sycl::name("name", ByValue(arguments))` as it is read.
+class ArgumentRewriter {
 public:
-  explicit NameInserter(Preprocessor &PP) : PP(PP) {}
+  explicit ArgumentRewriter(Preprocessor &PP) : PP(PP) {}
 
   void operator()(const Token &Next) {
-    if (Next.is(tok::l_paren) && Scope && Name && isKernelAttribute())
-      insertAfter(Next);
+    if (Next.is(tok::l_paren) && OpenParentheses)
+      ++OpenParentheses;
+    else if (Next.is(tok::l_paren) && Scope && Name && isKernelAttribute())
+      beginArguments(Next.getLocation());
+    else if (Next.is(tok::r_paren) && OpenParentheses && --OpenParentheses == 1)
+      insert({Next});
     const IdentifierInfo *Word = Next.is(tok::identifier) ? Next.getIdentifierInfo() : nullptr;
     if (Next.is(tok::coloncolon))
       Scope = Name;
@@ -114,31 +123,55 @@ private:
     });
   }
 
-  void insertAfter(const Token &Opening) {
-    const SourceLocation Place = Opening.getLocation();
-    auto Tokens = std::make_unique<Token[]>(2);
-    Tokens[0].setKind(tok::string_literal);
-    PP.CreateString('"' + Name->getName().str() + '"', Tokens[0], Place, Place);
-    Tokens[1].setKind(tok::comma);
-    Tokens[1].setLocation(Place);
+  void beginArguments(SourceLocation Place) {
+    const auto Make = [&](tok::TokenKind Kind) {
+      Token Made;
+      Made.startToken();
+      Made.setKind(Kind);
+      Made.setLocation(Place);
+      return Made;
+    };
+    Token Text = Make(tok::string_literal), Function = Make(tok::identifier);
+    PP.CreateString('"' + Name->getName().str() + '"', Text, Place, Place);
+    Function.setIdentifierInfo(PP.getIdentifierInfo(ByValue));
+    // Ahead of sycl.hpp, the function is not declared.
+    if (!PP.isMacroDefined("FALX_KERNEL_TABLE"))
+      return insert({Text, Make(tok::comma)});
+    insert({Text, Make(tok::comma), Function, Make(tok::l_paren)});
+    OpenParentheses = 1;
+  }
 
-    const char *Rest = PP.getSourceManager().getCharacterData(Place) + 1;
-    const bool HasArguments = Rest[std::strspn(Rest, " \t\r\n")] != ')';
-    PP.EnterTokenStream(std::move(Tokens), 1 + HasArguments, /*DisableMacroExpansion=*/true,
+  /// These are read next, and this watcher sees them too.
+  void insert(ArrayRef<Token> Tokens) {
+    auto Copy = std::make_unique<Token[]>(Tokens.size());
+    llvm::copy(Tokens, Copy.get());
+    PP.EnterTokenStream(std::move(Copy), Tokens.size(), /*DisableMacroExpansion=*/true,
                         /*IsReinject=*/false);
   }
 
   Preprocessor &PP;
   /// Set while the last tokens are `Scope::Name`.
   const IdentifierInfo *Scope = nullptr, *Name = nullptr;
+  /// Within a rewritten attribute: its own, the inserted call's, and any in the arguments.
+  unsigned OpenParentheses = 0;
 };
+
+/// The arguments as the user wrote them.
+SmallVector<const Expr *> argumentsOf(const AnnotateAttr &Annotation) {
+  if (Annotation.args_size() == 1)
+    if (const auto *Call = dyn_cast<CallExpr>((*Annotation.args_begin())->IgnoreParenImpCasts()))
+      if (const FunctionDecl *Callee = Call->getDirectCallee();
+          Callee && Callee->getIdentifier() && Callee->getName() == ByValue)
+        return SmallVector<const Expr *>(Call->arguments());
+  return SmallVector<const Expr *>(Annotation.args());
+}
 
 } // namespace
 
 void acceptKernelAttributes(Preprocessor &PP) {
   // Clang makes these on first use, without a lock, and the passes run side by side.
   getAttributePluginInstances();
-  PP.setTokenWatcher(NameInserter(PP));
+  PP.setTokenWatcher(ArgumentRewriter(PP));
 }
 
 void adoptKernelAttributes(const CXXRecordDecl &Class) {
@@ -165,7 +198,7 @@ std::optional<SmallVector<std::int64_t, 3>> kernelAttribute(const FunctionDecl &
     return std::nullopt;
   const ASTContext &Context = Function.getASTContext();
   SmallVector<std::int64_t, 3> Values;
-  for (const Expr *Argument : Annotation->args()) {
+  for (const Expr *Argument : argumentsOf(*Annotation)) {
     Expr::EvalResult Result;
     if (Argument->isValueDependent() || !Argument->EvaluateAsInt(Result, Context)) {
       error(Context.getDiagnostics(), Argument->getExprLoc(),

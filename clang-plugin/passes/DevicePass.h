@@ -1,44 +1,42 @@
-// Runs Clang a second time over the host's input, as a compiler for devices.
+// One run of Clang over the host's input, as a compiler for devices.
 #pragma once
 
+#include "clang-plugin/describe/SharedTypes.h"
 #include "clang-plugin/passes/Findings.h"
-
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/thread.h"
+#include "clang-plugin/passes/Invocations.h"
+#include "clang-plugin/targets/TargetMacros.h"
+#include "integration-header-gen/Description.h"
 
 namespace clang {
-class CompilerInstance;
-class CompilerInvocation;
 class FrontendAction;
 } // namespace clang
 
 namespace falx::plugin {
 
-/// It has a thread of its own, and shares nothing with the host pass once it is made.
-class DevicePass {
-public:
-  DevicePass(clang::CompilerInstance &Host, bool Checked,
-             std::unique_ptr<clang::FrontendAction> Action);
-  ~DevicePass();
+struct DevicePass {
+  /// The GPU whose macros, builtins and assembly it has. The portable pass has none.
+  std::optional<compiler::Target> Gpu;
+  HiddenFeatures Hidden = HiddenFeatures::None;
+  /// The pass whose kernel records the object holds, if that is an earlier one.
+  const DevicePass *Leader = nullptr;
 
-  /// Waits for the action to end. The first call also tells the host's dependency file (-MD) of
-  /// every file that the pass read.
-  void finish();
+  // What `run` finds.
+  std::vector<Finding> Findings = {};
+  TestedVendors Tested = {};
+  /// Each file that it read, and whether that is a system header.
+  std::vector<std::pair<std::string, bool>> Files = {};
 
-  // Valid once it has finished.
-  llvm::ArrayRef<Finding> findings() const { return Findings; }
-  llvm::ArrayRef<std::string> files() const { return Files; }
+  // What the action finds.
+  header::Unit Described = {};
+  std::vector<SharedType> SharedTypes = {};
+  bool UsesX86Intrinsics = false;
+  /// Only for -E.
+  std::string Text = {};
 
-private:
-  /// Returns whether it got as far as parsing.
-  bool run(std::shared_ptr<clang::CompilerInvocation> Invocation);
+  /// Needs a thread with as large a stack as Clang's own.
+  void run(const Invocations &Settings, clang::FrontendAction &Action);
 
-  clang::CompilerInstance &Host;
-  std::unique_ptr<clang::FrontendAction> Action;
-  std::vector<Finding> Findings;
-  std::vector<std::string> Files;
-  llvm::StringSet<> SystemFiles;
-  llvm::thread Worker;
+  bool hasFailed() const { return hasError(Findings); }
 };
 
 } // namespace falx::plugin

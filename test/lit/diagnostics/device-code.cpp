@@ -13,13 +13,17 @@ const int late = std::rand();
 constexpr int table[] = {1, 2, 3};
 
 int even(int n);
-// expected-error@+1 {{cannot call 'even' recursively; rewrite it as a loop}}
-int odd(int n) { return n ? even(n - 1) : 0; }
+// expected-error@+1 {{cannot call 'even' recursively, unless the depth is known when it is compiled; rewrite it as a loop}}
+int odd(int n) { return n ? even(n - 1) ^ even(n / 2) : 0; }
 int even(int n) { return n ? odd(n - 1) : 1; } // expected-note {{'odd' is called here}}
 
 // expected-error@+1 {{cannot throw an exception; write an error code to memory}}
 template <typename T> void fail(T code) { throw code; }
 template <typename T> void relay(T code) { fail(code); } // expected-note {{'fail' is called here}}
+
+int read_counter() { return counter; } // expected-error {{cannot use 'counter'}}
+int zero() { return 0; }
+constexpr int (*actions[])() = {zero, read_counter}; // expected-note {{'read_counter' is called here}}
 
 struct shape {
   virtual int area() const { return 1; }
@@ -51,7 +55,7 @@ void rejected(sycl::queue &queue, int *out, shape *any, wide *big) {
   queue.single_task([=] { *out = late; });
   // expected-error@+1 {{'wide' contains a 'long double'}}
   queue.single_task([=] { *out = big + 1 == nullptr; });
-  queue.single_task([=] { owner local; }); // expected-note {{'owner::~owner' is called here}}
+  queue.single_task([=] { owner local{out}; }); // expected-note {{'owner::~owner' is called here}}
   queue.single_task([=] {
     static int calls;
     *out = calls; // expected-error {{cannot use 'calls', a static variable that is not const}}
@@ -59,6 +63,10 @@ void rejected(sycl::queue &queue, int *out, shape *any, wide *big) {
   queue.single_task([=] {
     long double sum = *out; // expected-error {{devices have no 'long double'; use 'double'}}
   });
+  // expected-error@+1 {{cannot have inline assembly in its code for the CPU and the JIT}}
+  queue.single_task([] { asm("pause"); });
+  // What a table of functions holds is checked too.
+  queue.single_task([=] { *out = actions[*out](); }); // expected-note {{'actions' is used here}}
 
   queue.single_task([=] {
     for (const int each : counters) // expected-error {{cannot use 'counters'}}
@@ -77,6 +85,12 @@ constexpr int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
 
 constexpr float operator""_real(long double value) { return value; }
 
+int checked(int index, int size) {
+  if (index >= size)
+    throw index;
+  return index;
+}
+
 void allowed(sycl::queue &queue, int *out, square *known) {
   queue.single_task([=] {
     constexpr int folded = factorial(4);
@@ -87,6 +101,8 @@ void allowed(sycl::queue &queue, int *out, square *known) {
       *out = factorial(*out);
     if constexpr (sizeof(int) == 1)
       throw 1;
+    *out += checked(*out & 3, 4) + factorial(*out);
+    asm volatile("" ::: "memory");
   });
 }
 

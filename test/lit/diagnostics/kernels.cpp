@@ -8,8 +8,8 @@
 // CHECK: kernels need the Falx plugin; compile this file with falx++
 #include <sycl/sycl.hpp>
 
-// undefined-error@+1 {{a kernel uses 'changing' through a constant pointer, but it is not const}}
 int changing[2];
+// undefined-error@+1 {{a kernel uses 'changing' through a constant pointer, but it is not const}}
 constexpr int *first_changing = changing;
 int elsewhere(int);
 extern const int far_table[];
@@ -33,7 +33,7 @@ void submit(sycl::queue &queue, int *out, int a, int b, settings given) {
 #endif
 
 #ifdef UNDEFINED
-  queue.single_task([=] { *out = first_changing[a]; });
+  queue.single_task([=] { *out = first_changing[a]; }); // undefined-note {{is used here}}
   // undefined-error@+1 {{cannot call 'elsewhere(int)', which is not defined in this file; define it in a header, or declare and define it with SYCL_EXTERNAL}}
   queue.single_task([=] { *out = elsewhere(1); });
   // undefined-error@+1 {{cannot use 'far_table', whose value is not in this file}}
@@ -66,7 +66,7 @@ void submit(sycl::queue &queue, int *out, int a, int b, settings given) {
 
 #ifdef DEVICE
   // device-error-re@+1 {{failed{{.*}}(in the device pass; put code for the host alone under #ifndef}}
-  static_assert(sizeof(long double) == 16); // device-note {{evaluates to}}
+  static_assert(__LDBL_MANT_DIG__ == 64); // device-note {{evaluates to}}
 #endif
 
 #ifdef BOTH

@@ -3,15 +3,30 @@
 // RUN:   -D_GLIBCXX_ASSERTIONS -fcf-protection %s -o %t && %t
 #include "check.hpp"
 
+#include <cpuid.h>
 #include <immintrin.h>
 #include <omp.h>
 
 #include <atomic>
 #include <cstdarg>
 #include <cstring>
+#include <experimental/simd>
 #include <future>
 
 static_assert(std::atomic<long>::is_always_lock_free);
+static_assert(sizeof(long double) == 16 && sizeof(std::max_align_t) == 32);
+
+// Clang has a builtin of this name, but only for Windows.
+inline unsigned long _umul128(unsigned long a, unsigned long b, unsigned long *) { return a * b; }
+
+/// As linear algebra libraries do, this takes intrinsics if the host has them.
+inline float least(float a, float b) {
+#ifdef __SSE2__
+  return _mm_cvtss_f32(_mm_min_ss(_mm_set_ss(a), _mm_set_ss(b)));
+#else
+  return a < b ? a : b;
+#endif
+}
 
 thread_local int per_thread = 1;
 thread_local std::string with_destructor = "text";
@@ -61,7 +76,7 @@ int main() {
 #pragma omp parallel for num_threads(2)
   for (int i = 0; i < 2; ++i) {
     queue.single_task([=] {
-      const std::array<int, 2> values{square().sides(), 5};
+      const std::array<int, 2> values{square().sides(), int(least(5, 6 + i))};
       std::memcpy(out + i, &values[i], sizeof(int) * (i < 2));
     });
   }

@@ -10,6 +10,10 @@
 #include <string>
 #include <typeinfo>
 
+/// The plugin passes the arguments of a kernel attribute through this, and reads them from the
+/// call.
+template <typename... Values> constexpr int __falx_attribute_arguments(Values...) { return 0; }
+
 namespace sycl::detail {
 
 /// Tells one instantiation of kernel_record from every other, in both passes.
