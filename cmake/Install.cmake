@@ -14,6 +14,18 @@ configure_file(cmake/package/FalxConfig.cmake ${lib}/cmake/Falx/ COPYONLY)
 configure_file(cmake/package/launch.sh ${lib}/cmake/Falx/ COPYONLY)
 configure_file(cmake/package/falx.pc.in ${lib}/pkgconfig/falx.pc @ONLY)
 
+# For build systems that look for DPC++ by name. Nothing finds this folder unless it is told to.
+set(dpcpp ${PROJECT_BINARY_DIR}/dpcpp)
+file(MAKE_DIRECTORY ${dpcpp}/bin ${dpcpp}/lib)
+foreach(name icpx icx clang++ clang)
+  file(CREATE_LINK ../../bin/falx++ ${dpcpp}/bin/${name} SYMBOLIC)
+endforeach()
+file(CREATE_LINK ../include ${dpcpp}/include SYMBOLIC)
+foreach(name libsycl.so libfalx.so.1)
+  file(CREATE_LINK ../../lib/libfalx.so.1 ${dpcpp}/lib/${name} SYMBOLIC)
+endforeach()
+configure_file(cmake/package/IntelSYCLConfig.cmake ${dpcpp}/lib/cmake/IntelSYCL/ COPYONLY)
+
 # -isystem /usr/include would come before the C++ library's headers, and break them.
 install(CODE [[
   if(CMAKE_INSTALL_PREFIX MATCHES "^/usr/*$")
@@ -23,6 +35,7 @@ install(TARGETS ${installed} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(TARGETS falx-compile-worker DESTINATION lib)
 install(DIRECTORY runtime/include DESTINATION .)
 install(DIRECTORY ${lib}/cmake ${lib}/pkgconfig DESTINATION lib)
+install(DIRECTORY ${dpcpp} DESTINATION .)
 install(FILES ${lib}/falx.cfg DESTINATION lib)
 install(DIRECTORY docs examples DESTINATION share/doc/falx)
 install(FILES LICENSE DESTINATION share/doc/falx)
@@ -36,6 +49,8 @@ set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/SystemLinks.cmake)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 # dpkg-shlibdeps misses libLLVM where it first finds the development package's link to it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
+# clang-tools has offload-arch, which finds the GPUs that a default build is for.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "clang-${LLVM_VERSION_MAJOR}, clang-tools-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)
