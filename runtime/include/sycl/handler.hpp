@@ -2,8 +2,7 @@
 #pragma once
 
 #include <sycl/detail/command_group.hpp>
-#include <sycl/detail/kernel_bodies.hpp>
-#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/detail/kernel_constraints.hpp>
 #include <sycl/ext/oneapi/experimental/auto_local_range.hpp>
 #include <sycl/kernel_handler.hpp>
 
@@ -80,6 +79,8 @@ public:
 
   template <typename Name = detail::unnamed, int D, typename First, typename... Rest>
   void parallel_for(nd_range<D> shape, const First &first, const Rest &...rest) {
+    using function = typename detail::last_of<First, Rest...>::type;
+    detail::constraints_of<Name, function>::check(shape.get_local_range());
     if constexpr (sizeof...(Rest) == 0)
       set_shape(shape, set_kernel<Name, detail::nd_range_body<First, D>>(first));
     else
@@ -101,11 +102,38 @@ public:
   void parallel_for_work_group(range<D> groups, const Function &function) {
     range<D> group_size = range<D>() + 1;
     using body = detail::hierarchical_body<Function, D>;
-    const auto *record = detail::kernel_record<detail::kernel_name<Name, body>, body>();
+    const auto *record = detail::kernel_record<detail::launched_name<Name, body>,
+                                               detail::launched_body<Name, body>>();
     if (record && record->group_size[0] != 0)
       for (int axis = 0; axis < D; ++axis)
         group_size[D - 1 - axis] = record->group_size[axis];
     parallel_for_work_group<Name>(groups, group_size, function);
+  }
+
+  // The same, with kernel properties.
+  template <typename Name = detail::unnamed, typename... Values, typename Function>
+  void single_task(detail::kernel_properties<Values...> list, const Function &function) {
+    single_task<detail::name_with<Name, decltype(list)>>(function);
+  }
+  template <typename Name = detail::unnamed, int D, typename... Values, typename... Rest>
+  void parallel_for(range<D> size, detail::kernel_properties<Values...> list, const Rest &...rest) {
+    parallel_for<detail::name_with<Name, decltype(list)>>(size, rest...);
+  }
+  template <typename Name = detail::unnamed, int D, typename... Values, typename... Rest>
+  void parallel_for(nd_range<D> shape, detail::kernel_properties<Values...> list,
+                    const Rest &...rest) {
+    parallel_for<detail::name_with<Name, decltype(list)>>(shape, rest...);
+  }
+  template <typename Name = detail::unnamed, int D, typename... Values, typename Function>
+  void parallel_for_work_group(range<D> groups, detail::kernel_properties<Values...> list,
+                               const Function &function) {
+    parallel_for_work_group<detail::name_with<Name, decltype(list)>>(groups, function);
+  }
+  template <typename Name = detail::unnamed, int D, typename... Values, typename Function>
+  void parallel_for_work_group(range<D> groups, range<D> group_size,
+                               detail::kernel_properties<Values...> list,
+                               const Function &function) {
+    parallel_for_work_group<detail::name_with<Name, decltype(list)>>(groups, group_size, function);
   }
 
   // A kernel object carries no arguments, and no back end here makes one from native code.
@@ -280,8 +308,9 @@ private:
   /// `argument` has the bytes of a `Body`: it is one, or it is a body's only member.
   template <typename Name, typename Body, typename Argument>
   falx_kernel_command &set_kernel(const Argument &argument) {
-    static_assert(sizeof(Body) == sizeof(Argument));
-    return commands.set_kernel(detail::kernel_record<detail::kernel_name<Name, Body>, Body>(),
+    static_assert(sizeof(detail::launched_body<Name, Body>) == sizeof(Argument));
+    return commands.set_kernel(detail::kernel_record<detail::launched_name<Name, Body>,
+                                                     detail::launched_body<Name, Body>>(),
                                __builtin_addressof(argument), sizeof(Body));
   }
 

@@ -159,6 +159,16 @@ public:
     return command.group.submit();
   }
 
+  template <typename Name = detail::unnamed, typename... Values, typename Function>
+  event single_task(detail::kernel_properties<Values...> list, const Function &function) {
+    return single_task<Name>(events(), list, function);
+  }
+  template <typename Name = detail::unnamed, typename... Values, typename Function>
+  event single_task(events after, detail::kernel_properties<Values...> list,
+                    const Function &function) {
+    return single_task<detail::name_with<Name, decltype(list)>>(after, function);
+  }
+
   /// `shape` is a count, a range or an nd_range. Events may come before the reductions and kernel.
   template <typename Name = detail::unnamed, typename Shape, typename First, typename... Rest>
   event parallel_for(const Shape &shape, const First &first, const Rest &...rest) {

@@ -19,10 +19,10 @@ inline queue recipient(const queue &to) { return to; }
 
 namespace ext::oneapi::experimental {
 
-/// A range or an nd_range. There are no launch properties to go with it.
-template <typename Range> class launch_config {
+/// A range or an nd_range, and the properties of its launch.
+template <typename Range, typename Properties = empty_properties_t> class launch_config {
 public:
-  launch_config(const Range &shape) : range(shape) {}
+  launch_config(const Range &shape, Properties = {}) : range(shape) {}
 
 private:
   friend sycl::detail::impl;
@@ -48,10 +48,11 @@ template <typename Name = sycl::detail::unnamed, typename To, int D, typename Ke
 void parallel_for(To &&to, range<D> size, const Kernel &kernel, Reductions &&...reductions) {
   sycl::detail::recipient(to).template parallel_for<Name>(size, reductions..., kernel);
 }
-template <typename Name = sycl::detail::unnamed, typename To, int D, typename... Rest,
-          sycl::detail::if_recipient<To> = 0>
-void parallel_for(To &&to, launch_config<range<D>> config, Rest &&...rest) {
-  experimental::parallel_for<Name>(to, sycl::detail::impl::of(config), rest...);
+template <typename Name = sycl::detail::unnamed, typename To, int D, typename Properties,
+          typename... Rest, sycl::detail::if_recipient<To> = 0>
+void parallel_for(To &&to, launch_config<range<D>, Properties> config, Rest &&...rest) {
+  experimental::parallel_for<sycl::detail::name_with<Name, Properties>>(
+      to, sycl::detail::impl::of(config), rest...);
 }
 
 template <typename Name = sycl::detail::unnamed, typename To, int D, typename Kernel,
@@ -59,10 +60,11 @@ template <typename Name = sycl::detail::unnamed, typename To, int D, typename Ke
 void nd_launch(To &&to, nd_range<D> shape, const Kernel &kernel, Reductions &&...reductions) {
   sycl::detail::recipient(to).template parallel_for<Name>(shape, reductions..., kernel);
 }
-template <typename Name = sycl::detail::unnamed, typename To, int D, typename... Rest,
-          sycl::detail::if_recipient<To> = 0>
-void nd_launch(To &&to, launch_config<nd_range<D>> config, Rest &&...rest) {
-  experimental::nd_launch<Name>(to, sycl::detail::impl::of(config), rest...);
+template <typename Name = sycl::detail::unnamed, typename To, int D, typename Properties,
+          typename... Rest, sycl::detail::if_recipient<To> = 0>
+void nd_launch(To &&to, launch_config<nd_range<D>, Properties> config, Rest &&...rest) {
+  experimental::nd_launch<sycl::detail::name_with<Name, Properties>>(
+      to, sycl::detail::impl::of(config), rest...);
 }
 
 template <typename To, sycl::detail::if_recipient<To> = 0>
