@@ -40,10 +40,11 @@ constexpr StringRef External = "falx_external";
 /// Declared in sycl/detail/kernel_table.hpp.
 constexpr StringRef ByValue = "__falx_attribute_arguments";
 
-/// The host pass has no use for these, and would emit them as data.
+/// The host pass has no use for these, and would emit them as data. In a template it must have them
+/// all the same: instantiating the arguments can make a generic lambda capture a constant.
 void annotate(Decl &Target, StringRef Name, MutableArrayRef<Expr *> Arguments, SourceRange Place) {
   ASTContext &Context = Target.getASTContext();
-  if (Context.getLangOpts().SYCLIsDevice)
+  if (Context.getLangOpts().SYCLIsDevice || (Target.isTemplated() && !Arguments.empty()))
     Target.addAttr(
         AnnotateAttr::CreateImplicit(Context, Name, Arguments.data(), Arguments.size(), Place));
 }

@@ -66,7 +66,7 @@ void submit(sycl::queue &queue, int *out, int a, int b, settings given) {
 
 #ifdef DEVICE
   // device-error-re@+1 {{failed{{.*}}(in the device pass; put code for the host alone under #ifndef}}
-  static_assert(__LDBL_MANT_DIG__ == 64); // device-note {{evaluates to}}
+  static_assert(__LDBL_MANT_DIG__ == 64);
 #endif
 
 #ifdef BOTH

@@ -14,7 +14,7 @@ struct with_own {
   }
 };
 
-/// Neither constant is captured, in either pass.
+/// Both passes must capture the same, though only the attribute names `width`.
 template <int... Sizes> auto with_attributes(unsigned *out) {
   constexpr int width = (Sizes * ...);
   return [=](auto item)
