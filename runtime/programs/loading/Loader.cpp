@@ -125,7 +125,7 @@ Result<SharedImage> Loader::buildVariant(const KernelCode &General,
   Target.Arch = General.Arch;
   // A fork may come during the long compile and leave its child usable, but not during this.
   std::optional<RuntimeCall> Gathering(std::in_place);
-  const Result<Sources> Ir = Builds->gather(General.Definition);
+  const Result<Sources> Ir = Builds->gather(General.Definition, &Target);
   Gathering.reset();
   if (Ir.failed())
     return Ir.status();
