@@ -71,7 +71,8 @@ static Status run(Queue &Q, const falx_command &Given, falx_event **Handle) {
   return TheSubmitter.submit(Q, Given, Handle);
 }
 
-static Status runOrRecord(Queue &Q, const falx_command &Given, falx_event **Handle) {
+[[gnu::flatten]] static Status runOrRecord(Queue &Q, const falx_command &Given,
+                                           falx_event **Handle) {
   if (Recording::mayTake(Q, Given)) [[unlikely]] {
     const Result<Ref<Recording>> Graph = Recording::recipientOf(Q, Given);
     if (Graph.failed())

@@ -57,7 +57,8 @@ void Submitter::followEvent(DraftCommand &New, const falx_event &Given) const {
     New.follow(Earlier, Reason::Result);
 }
 
-void Submitter::followEvents(DraftCommand &New, const falx_command &Given) const {
+[[gnu::always_inline]] void Submitter::followEvents(DraftCommand &New,
+                                                    const falx_command &Given) const {
   Queue &Q = *New->queue();
   for (const falx_event *Each : std::span(Given.dependencies, Given.dependency_count))
     followEvent(New, *Each);

@@ -1,7 +1,5 @@
 #include "runtime/memory/ordering/Leaves.h"
 
-#include <ranges>
-
 namespace falx {
 
 template <typename Predicate>
@@ -39,10 +37,8 @@ ByteRange Leaves::makeRoom(DraftCommand &Next, ByteRange Range, SchedulerLock &L
     dropLeaves(Recent, Lock, IsDone);
     return Range;
   }
-  Leaf Oldest;
-  for (Leaf &Each : std::views::reverse(Recent))
-    std::swap(Oldest, Each);
-  Recent.pop_back();
+  Leaf Oldest = std::move(Recent.front());
+  Recent.erase(Recent.begin());
   if (Oldest.User->waitsOnUser() || Next->waitsOnUser() ||
       Oldest.User->state() == CommandState::Failed) {
     SetAside.add(std::move(Oldest.User), Oldest.Range);
