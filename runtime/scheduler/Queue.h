@@ -3,6 +3,7 @@
 
 #include "runtime/devices/Context.h"
 #include "runtime/scheduler/QueueOrder.h"
+#include "runtime/support/Atomic.h"
 #include "runtime/support/Error.h"
 
 #include <array>
@@ -99,10 +100,10 @@ private:
   std::atomic<bool> Closed{false};
   /// Each entry is set once, before the count includes it, so reading needs no lock.
   std::array<Stream *, MaxStreams> Streams{};
-  std::atomic<unsigned> StreamCount{0};
+  Atomic<unsigned> StreamCount{0};
   /// Busy streams take new commands in turn.
   std::atomic<unsigned> Turn{0};
-  std::atomic<Stream *> Shared{nullptr};
+  Atomic<Stream *> Shared{nullptr};
   bool BorrowsStream = false;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/scheduler/Stream.h"
+#include "runtime/support/Atomic.h"
 
 namespace falx {
 
@@ -40,7 +41,7 @@ private:
   Device &Dev;
   KernelLogs &Logs;
   BusyStreams Busy;
-  std::atomic<MarkerId> Fired{};
+  Atomic<MarkerId> Fired{};
 
   std::mutex Mutex;
   std::vector<std::unique_ptr<Stream>> Streams;
