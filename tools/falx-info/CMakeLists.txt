@@ -1,2 +1,6 @@
-add_executable(falx-info Main.cpp)
+add_executable(falx-info Describe.cpp Main.cpp SelfTest.cpp)
 target_link_libraries(falx-info PRIVATE falx)
+
+# --self-test compiles this when it runs, and so tests the compiler too.
+configure_file(self-test.cpp ${PROJECT_BINARY_DIR}/share/falx/self-test.cpp COPYONLY)
+install(FILES self-test.cpp DESTINATION share/falx)

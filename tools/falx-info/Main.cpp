@@ -1,6 +1,7 @@
-// falx-info: shows the devices that programs get, and the disk cache.
-#include <falx/device.h>
-#include <falx/native.h>
+// falx-info: shows the devices that programs get and the disk cache, and tests the devices.
+#include "tools/falx-info/Describe.h"
+#include "tools/falx-info/SelfTest.h"
+
 #include <falx/program.h>
 
 #include <cinttypes>
@@ -8,6 +9,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+using namespace falx::info;
 
 namespace {
 
@@ -18,6 +22,7 @@ Lists the devices, best first, and for each back end that has none, why.
   --cache        Show only the disk cache of compiled kernels
   --clear-cache  Empty the disk cache
   --help         Show this text
+  --self-test    Check each device, and write the results to falx-self-test.txt
   --version      Show the version of Falx
 
 FALX_DEVICE and ONEAPI_DEVICE_SELECTOR apply as they do to any program.
@@ -30,75 +35,25 @@ int fail(falx_error *Error) {
   return 1;
 }
 
-std::string readableSize(std::uint64_t Bytes) {
-  constexpr const char *Units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
-  double Value = Bytes;
-  std::size_t Unit = 0;
-  for (; Value >= 1024 && Unit + 1 < std::size(Units); ++Unit)
-    Value /= 1024;
-  char Text[32];
-  std::snprintf(Text, sizeof Text, "%.4g %s", Value, Units[Unit]);
-  return Text;
-}
+using DeviceList = std::span<falx_device *const>;
 
-void append(std::string &List, const std::string &Item) {
-  List += (List.empty() ? "" : ", ") + Item;
-}
-
-std::string subGroupSizes(const falx_device_facts &Facts) {
-  std::string List;
-  for (std::uint32_t Size = 1; Size != 0; Size *= 2)
-    if (Facts.sub_group_sizes & Size)
-      append(List, std::to_string(Size));
-  return List + " (default " + std::to_string(Facts.default_sub_group_size) + ")";
-}
-
-std::string usmKinds(falx_device *Device) {
-  std::string List;
-  for (const auto &[Aspect, Name] : {std::pair{FALX_ASPECT_USM_DEVICE_ALLOCATIONS, "device"},
-                                     {FALX_ASPECT_USM_HOST_ALLOCATIONS, "host"},
-                                     {FALX_ASPECT_USM_SHARED_ALLOCATIONS, "shared"},
-                                     {FALX_ASPECT_USM_SYSTEM_ALLOCATIONS, "system"}})
-    if (falx_device_has(Device, Aspect))
-      append(List, Name);
-  return List;
-}
-
-void showDevice(falx_device *Device) {
-  const auto Row = [](const char *Label, const std::string &Value) {
-    std::printf("  %-16s%s\n", Label, Value.c_str());
-  };
-  const falx_device_facts &Facts = *falx_device_describe(Device);
-  // The label is the value of FALX_DEVICE that chooses the device.
-  constexpr const char *Backends[] = {"cpu", "hip", "cuda", "offload"};
-  const falx_backend Kind = falx_platform_describe(falx_device_platform(Device))->backend;
-  std::printf("%s:%d  %s\n", Backends[Kind], falx_device_native(Device), Facts.name);
-  Row("architecture", Facts.architecture);
-  Row("driver", Facts.driver_version);
-  Row("compute units", std::to_string(Facts.compute_units));
-  Row("global memory", readableSize(Facts.global_memory_bytes));
-  Row("local memory", readableSize(Facts.local_memory_bytes));
-  Row("work-groups", "up to " + std::to_string(Facts.max_group_size));
-  Row("sub-groups", subGroupSizes(Facts));
-  Row("USM", usmKinds(Device));
-  std::puts("");
-}
-
-int showDevices() {
+int withDevices(int (*Action)(DeviceList)) {
   falx_platform *const *Platforms = nullptr;
   std::size_t Count = 0;
   if (falx_error *Error = falx_platforms(&Platforms, &Count))
     return fail(Error);
+  std::vector<falx_device *> All;
   for (const falx_platform *Platform : std::span(Platforms, Count)) {
     falx_device *const *Devices = falx_platform_devices(Platform, &Count);
-    for (falx_device *Device : std::span(Devices, Count))
-      showDevice(Device);
+    All.insert(All.end(), Devices, Devices + Count);
   }
-  const char *const *Reasons = falx_absent_backends(&Count);
-  std::puts("Back ends with no device");
-  for (const char *Reason : std::span(Reasons, Count))
-    std::printf("  %s\n", Reason);
-  std::puts("");
+  return Action(All);
+}
+
+int showDevices(DeviceList Devices) {
+  for (falx_device *Each : Devices)
+    std::puts(describeDevice(Each).c_str());
+  std::fputs(describeAbsentBackends().c_str(), stdout);
   return 0;
 }
 
@@ -124,10 +79,12 @@ int clearCache() {
 
 int main(int Count, char **Arguments) {
   if (Count == 1)
-    return showDevices() || showCache();
+    return withDevices(showDevices) || showCache();
   const std::string_view Option = Count == 2 ? Arguments[1] : "";
   if (Option == "--cache")
     return showCache();
+  if (Option == "--self-test")
+    return withDevices(runSelfTest);
   if (Option == "--clear-cache")
     return clearCache();
   if (Option == "--version" || Option == "--help" || Option == "-h") {
