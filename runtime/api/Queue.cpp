@@ -17,6 +17,7 @@ static Result<falx_queue *> makeQueue(Context &Ctx, Device &Dev, uint32_t Flags,
     return Refuse(": the context does not hold that device");
   if ((Flags & FALX_QUEUE_PRIORITY_LOW) && (Flags & FALX_QUEUE_PRIORITY_HIGH))
     return Refuse(": it has two priorities. Give it one.");
+  Runtime::current().discovery().explainFallback();
   return new falx_queue(
       makeRef<Queue>(Runtime::current().scheduler(), Ctx, Dev, Flags, std::move(Handler)));
 }

@@ -33,6 +33,8 @@ RuntimeOptions RuntimeOptions::fromEnvironment() {
   if (WantsChecks && Options.DeviceFilter.empty())
     Options.DeviceFilter = "cpu";
   Options.OneApiSelector = environmentValue("ONEAPI_DEVICE_SELECTOR");
+  Options.HasAmdGpu = systemHasAmdGpu;
+  Options.RangeTool = environmentValue("FALX_RANGES");
   Options.TraceFile = environmentValue("FALX_TRACE");
   Options.GraphFile = environmentValue("FALX_TRACE_GRAPH");
   Options.KeepFinishedCommands = environmentValue("SYCL_DISABLE_EXECUTION_GRAPH_CLEANUP") == "1";
@@ -43,11 +45,12 @@ RuntimeOptions RuntimeOptions::fromEnvironment() {
 Runtime::Runtime(RuntimeOptions Given)
     : Options(std::move(Given)),
       Trace(Tracer::open(Options.TraceFile, Options.GraphFile, Options.Warn)),
+      Ranges(ProfilerRanges::open(Options.RangeTool, Options.Warn)),
       Found(Options, Trace.get(), Options.Warn),
       Code(Options.MakePrograms ? Options.MakePrograms(Trace.get())
                                 : std::make_unique<Programs>(Trace.get(), Options.Specialize)),
       Sched(Found.devices(), Logs, Trace.get(), Options.Warn, Options), Usm(Sched),
-      Globals(Sched, Usm), TheSubmitter(Sched, {*Code, Usm, Globals}),
+      Globals(Sched, Usm), TheSubmitter(Sched, {*Code, Usm, Globals}, Ranges.get()),
       Previous(Current.exchange(this)) {}
 
 Runtime::~Runtime() {

@@ -5,6 +5,7 @@
 #include "runtime/log/KernelLogs.h"
 #include "runtime/memory/buffers/LiveStorage.h"
 #include "runtime/submit/Submitter.h"
+#include "runtime/support/Atomic.h"
 
 namespace falx {
 
@@ -16,6 +17,8 @@ struct RuntimeOptions : DiscoveryOptions, SchedulerOptions {
   std::string TraceFile;
   std::string GraphFile;
   Specialization Specialize = Specialization::WhenHot;
+  /// FALX_RANGES, likewise.
+  std::string RangeTool;
   WarningHandler Warn = printWarning;
 
   static RuntimeOptions fromEnvironment();
@@ -53,11 +56,12 @@ private:
   [[gnu::cold]] static Runtime &startForProgram();
   void resumeAfterFork();
 
-  static inline constinit std::atomic<Runtime *> Current{nullptr};
+  static inline constinit Atomic<Runtime *> Current{nullptr};
 
   // Each part is given only earlier ones.
   const RuntimeOptions Options;
   const std::unique_ptr<Tracer> Trace;
+  const std::unique_ptr<ProfilerRanges> Ranges;
   Discovery Found;
   KernelLogs Logs;
   const std::unique_ptr<Programs> Code;

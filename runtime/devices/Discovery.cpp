@@ -2,6 +2,9 @@
 
 #include "runtime/trace/Tracer.h"
 
+#include <cstdlib>
+#include <glob.h>
+
 namespace falx {
 
 /// A device must pass both.
@@ -20,6 +23,17 @@ Result<std::shared_ptr<Backend>> DiscoveryOptions::openInstalled(falx_backend Ki
   if (Opened.failed())
     return Opened.status();
   return std::shared_ptr<Backend>(std::move(*Opened));
+}
+
+bool DiscoveryOptions::systemHasAmdGpu() {
+  for (const char *Hiding : {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"})
+    if (const char *Value = std::getenv(Hiding); Value && (!*Value || *Value == '-'))
+      return false;
+  // The kernel driver has an entry for each of its devices, named after its PCI address.
+  glob_t Found{};
+  const bool HasAny = ::glob("/sys/bus/pci/drivers/amdgpu/*:*", GLOB_NOSORT, nullptr, &Found) == 0;
+  ::globfree(&Found);
+  return HasAny;
 }
 
 Discovery::Discovery(const DiscoveryOptions &Options, Tracer *Trace, const WarningHandler &Warn)
@@ -76,6 +90,11 @@ Status Discovery::findPlatforms(const DiscoveryOptions &Options) {
       Reasons += "\n  " + Absent.back();
     }
   }
+  // With no filter HIP is tried first, and the CPU always has a device.
+  if (Wanted.settings().empty() && Platforms.size() == 1 && Devices.front()->has(FALX_ASPECT_CPU) &&
+      Options.HasAmdGpu())
+    FallbackNotice = "running on the CPU, although this machine has an AMD GPU. " + Absent.front() +
+                     " Set FALX_DEVICE=cpu to choose the CPU without this message.";
   if (Platforms.empty() && !Wanted.settings().empty())
     return {FALX_ERRC_RUNTIME, Wanted.settings() +
                                    " matches no device. Unset it, or run falx-info to see "
@@ -88,6 +107,11 @@ Result<std::span<falx_platform *const>> Discovery::platforms() const {
   if (Outcome.failed())
     return Outcome;
   return std::span<falx_platform *const>(Handles);
+}
+
+void Discovery::explainFallback() const {
+  if (!FallbackNotice.empty() && !HasExplained.exchange(true))
+    Warn(FallbackNotice);
 }
 
 void Discovery::releaseDefaultContexts() {

@@ -13,8 +13,11 @@ struct DiscoveryOptions {
   /// FALX_DEVICE and ONEAPI_DEVICE_SELECTOR. Empty is unset.
   std::string DeviceFilter;
   std::string OneApiSelector;
+  /// Whether the machine has an AMD GPU that the user has not hidden, working or not.
+  std::function<bool()> HasAmdGpu = [] { return false; };
 
   static Result<std::shared_ptr<Backend>> openInstalled(falx_backend Kind);
+  static bool systemHasAmdGpu();
 };
 
 /// Owns the platforms, and so the back ends and the devices.
@@ -29,6 +32,9 @@ public:
   std::span<const char *const> absentBackends() const { return AbsentLines; }
   /// The devices of all platforms, by Device::ordinal.
   std::span<Device *const> devices() const { return Devices; }
+
+  /// For the making of a queue. Says once why the CPU is the only device, if there is an AMD GPU.
+  void explainFallback() const;
 
   void releaseDefaultContexts();
 
@@ -46,6 +52,8 @@ private:
   std::vector<Device *> Devices;
   std::vector<std::string> Absent;
   std::vector<const char *> AbsentLines;
+  std::string FallbackNotice;
+  mutable std::atomic<bool> HasExplained = false;
 };
 
 } // namespace falx

@@ -1,6 +1,7 @@
 #include "runtime/submit/Submitter.h"
 
 #include "runtime/memory/buffers/AddToGraph.h"
+#include "runtime/support/Text.h"
 
 namespace falx {
 namespace {
@@ -46,6 +47,13 @@ void chooseRunner(DraftCommand &New, const Request &Wanted) {
   }
 }
 
+/// A kernel goes by its own name, and any other command by its kind.
+[[gnu::cold]] std::string rangeName(CommandKind Kind, const falx_command &Given) {
+  if (Kind != CommandKind::Kernel)
+    return kindName(Kind);
+  return readableName(static_cast<const falx_launch_command *>(Given.details)->kernel.record->name);
+}
+
 } // namespace
 
 void Submitter::followEvent(DraftCommand &New, const falx_event &Given) const {
@@ -75,6 +83,7 @@ Status Submitter::submit(Queue &Q, const falx_command &Given, falx_event **Handl
   const TraceScope Submitting(Sched.tracer(), "submit", "submit");
   Request Wanted(Tables, Q.context(), Q.device(), Given);
   DraftCommand New(Custom ? Custom->Kind : Wanted.kind(), Q);
+  const ProfilerRanges::Scope Range(Ranges, [&] { return rangeName(New->kind(), Given); });
   // No other thread may take it up while its work still borrows from the caller.
   New.startAs(CommandState::Claimed);
   Execution &Run = New->execution();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/submit/Request.h"
+#include "runtime/trace/ProfilerRanges.h"
 
 namespace falx {
 
@@ -11,7 +12,9 @@ namespace falx {
 ///   3. Scheduler::enqueue puts it on a stream, or parks it.
 class Submitter {
 public:
-  Submitter(Scheduler &Sched, const Lookups &Tables) : Sched(Sched), Tables(Tables) {}
+  /// `Ranges` may be null.
+  Submitter(Scheduler &Sched, const Lookups &Tables, const ProfilerRanges *Ranges)
+      : Sched(Sched), Tables(Tables), Ranges(Ranges) {}
 
   /// As falx_queue_submit, for a queue that is not recording. A kernel comes as
   /// FALX_COMMAND_LAUNCH. Native commands and graphs come as FALX_COMMAND_NONE, with their work in
@@ -38,6 +41,7 @@ private:
 
   Scheduler &Sched;
   const Lookups Tables;
+  const ProfilerRanges *const Ranges;
 };
 
 } // namespace falx
