@@ -51,6 +51,15 @@ falx_error *falx_device_query(falx_device *device, falx_query query, uint64_t *a
   return enter([&] { return deliver(unwrap(device).query(query), answer); });
 }
 
+int falx_device_reaches_peer(falx_device *device, falx_device *peer, int atomics) {
+  return unwrap(device).peerSupport(unwrap(peer)) >=
+         (atomics ? PeerSupport::Atomics : PeerSupport::Access);
+}
+
+falx_error *falx_device_set_peer_access(falx_device *device, falx_device *peer, int enabled) {
+  return enter([&] { return unwrap(device).setPeerAccess(unwrap(peer), enabled != 0); });
+}
+
 falx_error *falx_context_create(falx_device *const *devices, size_t count,
                                 falx_async_handler handler, falx_context **context) {
   AsyncHandler Handler(handler);

@@ -63,7 +63,7 @@ struct BackendFacts {
 struct CodeTarget {
   std::string Triple;
   std::string Arch;
-  /// CPU only: every extension that this machine has.
+  /// CPU only: the extensions of this machine's x86-64 level.
   std::string Features;
   /// AMD only: the newest code object version that the driver loads, or 0 for any.
   unsigned NewestCodeObject = 0;
@@ -125,6 +125,9 @@ struct Hint {
 
 enum class Priority { Normal, Low, High };
 
+/// What a device's kernels can do with another's memory. Each includes the one before.
+enum class PeerSupport { None, Access, Atomics };
+
 /// Records a stream's work as a graph of the driver's, which one call then replays.
 class GraphCapture {
 public:
@@ -183,6 +186,8 @@ public:
   /// May wait for all work on the device.
   virtual Status deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory,
                             std::size_t Bytes) = 0;
+  /// Makes no driver context. The devices differ.
+  virtual PeerSupport peerSupport(DeviceId, DeviceId) { return PeerSupport::None; }
   /// Whether a stream of `Device` can now reach the device memory of `Peer`. May be repeated.
   virtual bool enablePeerAccess(DeviceId Device, DeviceId Peer) = 0;
 

@@ -31,7 +31,16 @@ const char *aspectName(falx_aspect Aspect) {
                                           "ext_oneapi_graph",
                                           "ext_oneapi_bfloat16_math_functions",
                                           "ext_oneapi_queue_profiling_tag",
-                                          "ext_oneapi_async_memory_alloc"};
+                                          "ext_oneapi_async_memory_alloc",
+                                          "ext_intel_pci_address",
+                                          "ext_intel_device_id",
+                                          "ext_intel_gpu_eu_count",
+                                          "ext_intel_gpu_eu_simd_width",
+                                          "ext_intel_gpu_slices",
+                                          "ext_intel_gpu_subslices_per_slice",
+                                          "ext_intel_gpu_eu_count_per_subslice",
+                                          "ext_intel_gpu_hw_threads_per_eu",
+                                          "ext_intel_max_mem_bandwidth"};
   return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
 }
 
@@ -50,6 +59,10 @@ bool Device::has(falx_aspect Aspect) const {
     return !query(FALX_QUERY_MEMORY_CLOCK_MHZ).failed();
   case FALX_ASPECT_MEMORY_BUS_WIDTH:
     return !query(FALX_QUERY_MEMORY_BUS_BITS).failed();
+  case FALX_ASPECT_PCI_ADDRESS:
+    return !query(FALX_QUERY_PCI_ADDRESS).failed();
+  case FALX_ASPECT_DEVICE_ID:
+    return !query(FALX_QUERY_PCI_DEVICE_ID).failed();
   case FALX_ASPECT_ESIMD: {
     const Result<std::uint64_t> Answer = query(FALX_QUERY_ESIMD);
     return !Answer.failed() && *Answer != 0;
@@ -71,6 +84,28 @@ Result<std::uint64_t> Device::query(falx_query Question) const {
   if (Question == FALX_QUERY_FREE_MEMORY)
     Memory.trim();
   return TheBackend.query(Id, Question);
+}
+
+PeerSupport Device::peerSupport(const Device &Peer) const {
+  if (&Peer == this || &Peer.TheBackend != &TheBackend || hasLostDriver())
+    return PeerSupport::None;
+  return TheBackend.peerSupport(Id, Peer.Id);
+}
+
+// The driver's mapping stays when the program disables access, since buffers move through it too.
+Status Device::setPeerAccess(const Device &Peer, bool Enabled) {
+  const auto Refuse = [&](falx_errc Code, const char *Cause) {
+    return Status(Code, std::string("cannot ") + (Enabled ? "enable" : "disable") +
+                            " access from " + Facts.name + " to " + Peer.Facts.name + Cause);
+  };
+  if (Enabled &&
+      (peerSupport(Peer) == PeerSupport::None || !TheBackend.enablePeerAccess(Id, Peer.Id)))
+    return Refuse(FALX_ERRC_FEATURE_NOT_SUPPORTED,
+                  ": it cannot reach that device's memory. Ask ext_oneapi_can_access_peer first.");
+  const std::lock_guard Guard(PeersLock);
+  if (Enabled ? EnabledPeers.insert(&Peer).second : EnabledPeers.erase(&Peer) != 0)
+    return Status::ok();
+  return Refuse(FALX_ERRC_INVALID, Enabled ? ": it is enabled already" : ": it is not enabled");
 }
 
 void Device::leaveDriver(DriverLoss Cause) {

@@ -4,6 +4,9 @@
 #include "runtime/devices/DeviceClock.h"
 #include "runtime/devices/MemoryPool.h"
 
+#include <mutex>
+#include <set>
+
 struct falx_device {};
 
 namespace falx {
@@ -30,6 +33,10 @@ public:
   bool has(falx_aspect Aspect) const;
   Result<std::uint64_t> query(falx_query Question) const;
 
+  PeerSupport peerSupport(const Device &Peer) const;
+  /// As falx_device_set_peer_access.
+  Status setPeerAccess(const Device &Peer, bool Enabled);
+
   /// True after the exit hook, when the driver may be torn down, and in the child of a fork.
   bool hasLostDriver() const { return Loss.load(std::memory_order_relaxed) != DriverLoss::None; }
   void leaveDriver(DriverLoss Cause);
@@ -48,6 +55,9 @@ private:
   const unsigned Ordinal;
   const falx_device_facts &Facts;
   std::atomic<DriverLoss> Loss{DriverLoss::None};
+  std::mutex PeersLock;
+  /// Those for which the program has enabled access.
+  std::set<const Device *> EnabledPeers;
   mutable DeviceClock Clock;
   mutable MemoryPool Memory;
 };

@@ -26,9 +26,6 @@ std::map<int, int> attributesOf(const Machine &M, int Index) {
           {/*MemoryClockRate*/ 60, Device.MemoryClockKHz},
           {/*MultiprocessorCount*/ 63, 304},
           {/*PageableMemoryAccess*/ 65, 0},
-          {/*PciBusId*/ 67, 0xc1 + Index},
-          {/*PciDeviceId*/ 68, 0},
-          {/*PciDomainID*/ 69, 1},
           {/*MaxSharedMemoryPerBlock*/ 74, LocalMemoryBytes},
           {/*WarpSize*/ 87, Device.Target.starts_with("gfx9") ? 64 : 32}};
 }
@@ -116,6 +113,13 @@ HIP_API int hipDeviceGetUuid(char *Out, int Device) {
   });
 }
 
+HIP_API int hipDeviceGetPCIBusId(char *Out, int Bytes, int Device) {
+  return serve(__func__, [&](Machine &M) {
+    std::snprintf(Out, Bytes, "%s", M.gpu(Device).PciAddress.c_str());
+    return Success;
+  });
+}
+
 HIP_API int hipDeviceGetAttribute(int *Out, int Attribute, int Device) {
   return serve(__func__, [&](Machine &M) {
     const std::map<int, int> Known = attributesOf(M, Device);
@@ -131,6 +135,14 @@ HIP_API int hipDeviceTotalMem(std::size_t *Out, int Device) {
 HIP_API int hipDeviceCanAccessPeer(int *Out, int Device, int Peer) {
   return serve(__func__, [&](Machine &M) {
     return answer(Out, &M.gpu(Device) != &M.gpu(Peer) && M.Chosen.HasPeerAccess);
+  });
+}
+
+HIP_API int hipDeviceGetP2PAttribute(int *Out, int Attribute, int Device, int Peer) {
+  return serve(__func__, [&](Machine &M) {
+    require(Attribute == 2, "the fake knows only hipDevP2PAttrNativeAtomicSupported");
+    require(&M.gpu(Device) != &M.gpu(Peer), "a device is no peer of itself");
+    return answer(Out, M.Chosen.HasPeerAtomics);
   });
 }
 

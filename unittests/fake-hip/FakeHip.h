@@ -25,6 +25,7 @@ struct Gpu {
   bool KnowsFreeMemory = true;
   bool HasPcieAtomics = true;
   bool IsIntegrated = false;
+  std::string PciAddress = "00ff:C1:1f.3";
 };
 
 /// One call of hipModuleLaunchKernel.
@@ -39,7 +40,7 @@ struct Dispatch {
 
 struct Settings {
   std::vector<Gpu> Gpus = std::vector<Gpu>(2);
-  bool HasPeerAccess = true;
+  bool HasPeerAccess = true, HasPeerAtomics = false;
   /// Whether managed memory can migrate. Otherwise a prefetch does nothing.
   bool HasHmm = false;
   /// Lets the HIP 6 library behave as a later release. As hipRuntimeGetVersion gives it.

@@ -1,6 +1,9 @@
 // Choosing a device, asking about it, and reading its clock.
 #include "unittests/hip/HipTest.h"
 
+#include <filesystem>
+#include <fstream>
+
 namespace falx::test {
 namespace {
 
@@ -88,6 +91,76 @@ TEST(HipQuery, UuidComesFromTheDriver) {
   EXPECT_FALSE(hipDevice(0).has(aspect::ext_intel_device_info_uuid));
   EXPECT_TRUE(hipDevice(1).has(aspect::ext_intel_device_info_uuid));
   EXPECT_THAT(hipDevice(1).get_info<intel::uuid>(), ElementsAreArray(Machine.Gpus[1].Uuid));
+}
+
+TEST(HipQuery, ThePciAddressIsWrittenAsTheSystemDoes) {
+  const HipRuntime Own;
+  EXPECT_TRUE(hipDevice().has(aspect::ext_intel_pci_address));
+  EXPECT_EQ(hipDevice().get_info<intel::pci_address>(), "00ff:c1:1f.3");
+  EXPECT_FALSE(hipDevice().has(aspect::ext_intel_device_id)) << "nothing is at that address";
+  EXPECT_FALSE(hipDevice().has(aspect::ext_intel_gpu_eu_count));
+  EXPECT_THAT([] { hipDevice().get_info<intel::gpu_eu_count>(); },
+              Raises(sycl::errc::feature_not_supported));
+}
+
+TEST(HipQuery, TheDeviceIdIsThatOfTheDeviceAtItsAddress) {
+  std::error_code Absent;
+  const std::filesystem::directory_iterator Any("/sys/bus/pci/devices", Absent);
+  if (Any == std::filesystem::directory_iterator())
+    GTEST_SKIP() << "this machine shows no PCI device";
+  std::string Expected;
+  std::ifstream(Any->path() / "device") >> Expected;
+  fake_hip::Settings Machine;
+  Machine.Gpus[1].PciAddress = Any->path().filename();
+  const HipRuntime Own(Machine);
+  EXPECT_TRUE(hipDevice(1).has(aspect::ext_intel_device_id));
+  EXPECT_EQ(hipDevice(1).get_info<intel::device_id>(), std::stoul(Expected, nullptr, 16));
+}
+
+TEST(HipQuery, TheArchitectureIsTheProcessorWithoutItsModes) {
+  namespace experimental = sycl::ext::oneapi::experimental;
+  using enum experimental::architecture;
+  static_assert(amd_gpu_gfx908 < amd_gpu_gfx90a && amd_gpu_gfx950 < amd_gpu_gfx1010 &&
+                nvidia_gpu_sm_90a < nvidia_gpu_sm_100 && intel_gpu_12_60_7 == intel_gpu_pvc);
+  fake_hip::Settings Machine;
+  Machine.Gpus = {{"gfx90a:sramecc+:xnack-"}, {"gfx1100"}, {"gfx11000"}};
+  const HipRuntime Own(Machine);
+  EXPECT_EQ(hipDevice(0).get_info<experimental::info::device::architecture>(), amd_gpu_gfx90a);
+  EXPECT_TRUE(hipDevice(1).ext_oneapi_architecture_is(amd_gpu_gfx1100));
+  EXPECT_TRUE(hipDevice(2).ext_oneapi_architecture_is(unknown));
+  EXPECT_TRUE(hipDevice(2).ext_oneapi_architecture_is(experimental::arch_category::amd_gpu));
+  EXPECT_FALSE(hipDevice(2).ext_oneapi_architecture_is(experimental::arch_category::nvidia_gpu));
+}
+
+TEST(HipPeer, AQueryStartsNoDevice) {
+  for (const int Support : {0, 1, 2}) {
+    fake_hip::Settings Machine;
+    Machine.HasPeerAccess = Support >= 1;
+    Machine.HasPeerAtomics = Support >= 2;
+    const HipRuntime Own(Machine);
+    EXPECT_EQ(hipDevice(0).ext_oneapi_can_access_peer(hipDevice(1)), Machine.HasPeerAccess);
+    EXPECT_EQ(hipDevice(0).ext_oneapi_can_access_peer(
+                  hipDevice(1), sycl::ext::oneapi::peer_access::atomics_supported),
+              Machine.HasPeerAtomics);
+    EXPECT_FALSE(hipDevice(0).ext_oneapi_can_access_peer(hipDevice(0)));
+    EXPECT_THAT(fake_hip::usedDevices(), IsEmpty());
+  }
+}
+
+TEST(HipPeer, AccessIsEnabledOnceAndInOneDirection) {
+  const HipRuntime Own;
+  const auto Enable = [] { hipDevice(1).ext_oneapi_enable_peer_access(hipDevice(0)); };
+  const auto Disable = [] { hipDevice(1).ext_oneapi_disable_peer_access(hipDevice(0)); };
+  for (int Round = 0; Round < 2; ++Round) {
+    EXPECT_THAT(Disable, Raises(sycl::errc::invalid, HasSubstr("not enabled")));
+    Enable();
+    EXPECT_THAT(Enable, Raises(sycl::errc::invalid, HasSubstr("enabled already")));
+    Disable();
+  }
+  EXPECT_THAT(fake_hip::takeCalls(), Contains(Pair("hipDeviceEnablePeerAccess", 1)));
+  EXPECT_THAT(fake_hip::usedDevices(), ElementsAre(1));
+  EXPECT_THAT([] { hipDevice(0).ext_oneapi_enable_peer_access(hipDevice(0)); },
+              Raises(sycl::errc::feature_not_supported));
 }
 
 TEST(HipQuery, FreeMemoryIsReadLiveOnTheRightDevice) {

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <unistd.h>
@@ -211,6 +212,9 @@ private:
                                                  FALX_ASPECT_USM_ATOMIC_HOST_ALLOCATIONS,
                                                  FALX_ASPECT_USM_SHARED_ALLOCATIONS,
                                                  FALX_ASPECT_USM_ATOMIC_SHARED_ALLOCATIONS});
+    // For programs that ask for a GPU by name, and need nothing that only a GPU has.
+    if (const char *AsGpu = std::getenv("FALX_CPU_AS_GPU"); AsGpu && std::strcmp(AsGpu, "1") == 0)
+      Device.aspects |= aspectBits({FALX_ASPECT_GPU});
     if (!CheckedHeap)
       Device.aspects |= aspectBits({FALX_ASPECT_USM_SYSTEM_ALLOCATIONS});
     const std::uint64_t Installed = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);

@@ -35,6 +35,9 @@ public:
     return IsInForkedChild ? Status::ok() : Driver->deallocate(Id, Kind, Memory);
   }
 
+  PeerSupport peerSupport(DeviceId Id, DeviceId Peer) override {
+    return IsInForkedChild ? PeerSupport::None : Driver->peerSupport(Id, Peer);
+  }
   bool enablePeerAccess(DeviceId Id, DeviceId Peer) override {
     if (IsInForkedChild)
       return false;

@@ -85,6 +85,7 @@ public:
   virtual Status deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory) = 0;
   /// False for memory that the program got from the driver itself.
   virtual bool isPageable(DeviceId Device, const void *Address) = 0;
+  virtual PeerSupport peerSupport(DeviceId, DeviceId) { return PeerSupport::None; }
   virtual bool enablePeerAccess(DeviceId Device, DeviceId Peer) = 0;
 
   /// `Code` outlives the module.

@@ -46,7 +46,7 @@ Status refusalAfterFork() {
   return {
       FALX_ERRC_RUNTIME,
       "cannot use a GPU: this process was forked after its parent had started the GPU's driver. "
-      "Fork before the first SYCL call, or use the CPU device in the child."};
+      "Fork before using SYCL, or call exec in the child."};
 }
 
 } // namespace falx::gpu

@@ -49,7 +49,18 @@ typedef enum falx_aspect {
   /* Every device has these. */
   FALX_ASPECT_BFLOAT16_MATH,
   FALX_ASPECT_PROFILING_TAG,
-  FALX_ASPECT_ASYNC_MEMORY_ALLOC
+  FALX_ASPECT_ASYNC_MEMORY_ALLOC,
+  /* A device has one of these two if the matching falx_query succeeds. */
+  FALX_ASPECT_PCI_ADDRESS,
+  FALX_ASPECT_DEVICE_ID,
+  /* No device has these. */
+  FALX_ASPECT_GPU_EU_COUNT,
+  FALX_ASPECT_GPU_EU_SIMD_WIDTH,
+  FALX_ASPECT_GPU_SLICES,
+  FALX_ASPECT_GPU_SUBSLICES_PER_SLICE,
+  FALX_ASPECT_GPU_EU_COUNT_PER_SUBSLICE,
+  FALX_ASPECT_GPU_HW_THREADS_PER_EU,
+  FALX_ASPECT_MAX_MEM_BANDWIDTH
 } falx_aspect;
 
 /* Questions that go to the driver each time. */
@@ -61,7 +72,9 @@ typedef enum falx_query {
   FALX_QUERY_MEMORY_BUS_BITS,
   FALX_QUERY_ESIMD, /* this and the next two answer 0 or 1 */
   FALX_QUERY_BLOCK_LOAD_2D,
-  FALX_QUERY_BLOCK_STORE_2D
+  FALX_QUERY_BLOCK_STORE_2D,
+  FALX_QUERY_PCI_ADDRESS, /* domain << 16 | bus << 8 | device << 3 | function */
+  FALX_QUERY_PCI_DEVICE_ID
 } falx_query;
 
 typedef struct falx_platform_facts {
@@ -113,6 +126,13 @@ FALX_API falx_platform *falx_device_platform(const falx_device *device);
 FALX_API const falx_device_facts *falx_device_describe(const falx_device *device);
 FALX_API int falx_device_has(falx_device *device, falx_aspect aspect);
 FALX_API falx_error *falx_device_query(falx_device *device, falx_query query, uint64_t *answer);
+
+/* Whether kernels of `device` can be let use the device memory of `peer`, and with `atomics` not 0
+ * whether their atomics work there. */
+FALX_API int falx_device_reaches_peer(falx_device *device, falx_device *peer, int atomics);
+/* Lets them, or with `enabled` 0 ends that. Fails if it is so already. */
+FALX_API falx_error *falx_device_set_peer_access(falx_device *device, falx_device *peer,
+                                                 int enabled);
 
 /* Fails unless there is a device and all belong to one platform. */
 FALX_API falx_error *falx_context_create(falx_device *const *devices, size_t count,

@@ -71,7 +71,16 @@ enum class aspect {
   // The spelling of the extension's specification. Programs use the one above.
   sycl_ext_oneapi_bfloat16_math_functions = FALX_ASPECT_BFLOAT16_MATH,
   ext_oneapi_queue_profiling_tag = FALX_ASPECT_PROFILING_TAG,
-  ext_oneapi_async_memory_alloc = FALX_ASPECT_ASYNC_MEMORY_ALLOC
+  ext_oneapi_async_memory_alloc = FALX_ASPECT_ASYNC_MEMORY_ALLOC,
+  ext_intel_pci_address = FALX_ASPECT_PCI_ADDRESS,
+  ext_intel_device_id = FALX_ASPECT_DEVICE_ID,
+  ext_intel_gpu_eu_count = FALX_ASPECT_GPU_EU_COUNT,
+  ext_intel_gpu_eu_simd_width = FALX_ASPECT_GPU_EU_SIMD_WIDTH,
+  ext_intel_gpu_slices = FALX_ASPECT_GPU_SLICES,
+  ext_intel_gpu_subslices_per_slice = FALX_ASPECT_GPU_SUBSLICES_PER_SLICE,
+  ext_intel_gpu_eu_count_per_subslice = FALX_ASPECT_GPU_EU_COUNT_PER_SUBSLICE,
+  ext_intel_gpu_hw_threads_per_eu = FALX_ASPECT_GPU_HW_THREADS_PER_EU,
+  ext_intel_max_mem_bandwidth = FALX_ASPECT_MAX_MEM_BANDWIDTH
 };
 
 // The JIT lets a program meet devices that it was not built for, so nothing is known in advance.

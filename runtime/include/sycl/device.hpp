@@ -4,6 +4,7 @@
 #include <sycl/aspect.hpp>
 #include <sycl/exception.hpp>
 
+#include <cstdint>
 #include <vector>
 
 namespace sycl {
@@ -29,6 +30,14 @@ enum class partition_affinity_domain {
 };
 
 } // namespace info
+
+namespace ext::oneapi {
+enum class peer_access { access_supported, atomics_supported };
+namespace experimental {
+enum class architecture : std::uint32_t;
+enum class arch_category : std::uint32_t;
+} // namespace experimental
+} // namespace ext::oneapi
 
 namespace detail {
 
@@ -117,6 +126,23 @@ public:
 
   template <typename List = std::vector<device>>
   static List get_devices(info::device_type type = info::device_type::all);
+
+  bool ext_oneapi_can_access_peer(
+      const device &peer,
+      ext::oneapi::peer_access kind = ext::oneapi::peer_access::access_supported) const {
+    return falx_device_reaches_peer(self, peer.self,
+                                    kind == ext::oneapi::peer_access::atomics_supported) != 0;
+  }
+  void ext_oneapi_enable_peer_access(const device &peer) const {
+    detail::check(falx_device_set_peer_access(self, peer.self, 1));
+  }
+  void ext_oneapi_disable_peer_access(const device &peer) const {
+    detail::check(falx_device_set_peer_access(self, peer.self, 0));
+  }
+
+  // Defined in ext/oneapi/experimental/device_architecture.hpp.
+  inline bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture wanted) const;
+  inline bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category wanted) const;
 
 private:
   friend detail::impl;

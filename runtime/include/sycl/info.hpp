@@ -3,6 +3,7 @@
 
 #include <sycl/context.hpp>
 #include <sycl/detail/descriptors.hpp>
+#include <sycl/ext/intel/device_info.hpp>
 
 #include <array>
 
@@ -81,7 +82,7 @@ struct aspects {
   using return_type = std::vector<aspect>;
   template <typename List = return_type> static List get(const sycl::device &subject) {
     List list;
-    for (int each = 0; each <= FALX_ASPECT_BFLOAT16_MATH; ++each)
+    for (int each = 0; each <= FALX_ASPECT_DEVICE_ID; ++each)
       if (subject.has(aspect(each)))
         list.push_back(aspect(each));
     return list;
@@ -250,22 +251,6 @@ template <int Dimensions = 3> struct max_work_group_range {
 };
 
 } // namespace sycl::khr::info::device
-
-namespace sycl::ext::intel::info::device {
-
-struct uuid {
-  using return_type = std::array<unsigned char, 16>;
-  template <typename Bytes = return_type> static Bytes get(const sycl::device &subject) {
-    const std::uint64_t halves[] = {sycl::detail::query(subject, FALX_QUERY_UUID_LOW),
-                                    sycl::detail::query(subject, FALX_QUERY_UUID_HIGH)};
-    return __builtin_bit_cast(Bytes, halves);
-  }
-};
-struct free_memory : sycl::detail::live_fact<std::uint64_t, FALX_QUERY_FREE_MEMORY> {};
-struct memory_clock_rate : sycl::detail::live_fact<std::uint32_t, FALX_QUERY_MEMORY_CLOCK_MHZ> {};
-struct memory_bus_width : sycl::detail::live_fact<std::uint32_t, FALX_QUERY_MEMORY_BUS_BITS> {};
-
-} // namespace sycl::ext::intel::info::device
 
 namespace sycl::ext::intel::esimd::info::device {
 

@@ -23,7 +23,8 @@ constexpr Attributes CudaAttributes{.MaxThreads = 1,
                                     .ConcurrentManaged = 89,
                                     .PageableAccess = 88,
                                     .MemoryClockKHz = 36,
-                                    .MemoryBusBits = 37};
+                                    .MemoryBusBits = 37,
+                                    .PeerAtomics = 3};
 constexpr int MajorAttribute = 75, MinorAttribute = 76, ManagedAttribute = 83;
 constexpr int StaticLocalOfFunction = 1, MaxDynamicLocalOfFunction = 8;
 constexpr int MemoryTypeOfPointer = 2, PointerIsManaged = 8;

@@ -2,7 +2,9 @@
 
 #include "runtime/backends/Common.h"
 
+#include <cstdio>
 #include <cstring>
+#include <fstream>
 
 namespace falx::gpu {
 namespace {
@@ -162,6 +164,22 @@ Result<std::uint64_t> CudaLikeDriver::uuidHalf(DeviceId Device, bool IsHigh) con
   return Halves[IsHigh];
 }
 
+Result<std::uint64_t> CudaLikeDriver::queryPci(DeviceId Device, falx_query Question) const {
+  char Text[32] = {};
+  unsigned Domain = 0, Bus = 0, Slot = 0, Part = 0;
+  if (attempt(PciAddress, Text, sizeof Text - 1, Device) != 0 ||
+      std::sscanf(Text, "%x:%x:%x.%x", &Domain, &Bus, &Slot, &Part) != 4)
+    return unanswerable();
+  if (Question == FALX_QUERY_PCI_ADDRESS)
+    return std::uint64_t{Domain} << 16 | Bus << 8 | Slot << 3 | Part;
+
+  // Only the system knows the model's number. It writes addresses in lower case, and CUDA does not.
+  std::snprintf(Text, sizeof Text, "%04x:%02x:%02x.%x", Domain, Bus, Slot, Part);
+  std::ifstream File(std::string("/sys/bus/pci/devices/") + Text + "/device");
+  std::uint64_t Model = 0;
+  return File >> std::hex >> Model ? Result<std::uint64_t>(Model) : unanswerable();
+}
+
 Result<std::uint64_t> CudaLikeDriver::query(DeviceId Device, falx_query Question) {
   const auto Scaled = [&](int Number, int Divisor) -> Result<std::uint64_t> {
     const Result<int> Value = attribute(Device, Number);
@@ -173,6 +191,9 @@ Result<std::uint64_t> CudaLikeDriver::query(DeviceId Device, falx_query Question
   case FALX_QUERY_UUID_LOW:
   case FALX_QUERY_UUID_HIGH:
     return uuidHalf(Device, Question == FALX_QUERY_UUID_HIGH);
+  case FALX_QUERY_PCI_ADDRESS:
+  case FALX_QUERY_PCI_DEVICE_ID:
+    return queryPci(Device, Question);
   case FALX_QUERY_FREE_MEMORY: {
     std::size_t Available = 0, Total = 0;
     return valueUnless(callOn(Device, MemoryInfo, &Available, &Total), Available);
@@ -203,6 +224,15 @@ Status CudaLikeDriver::deallocate(DeviceId Device, falx_usm_kind Kind, void *Mem
 bool CudaLikeDriver::canAccessPeer(DeviceId Device, DeviceId Peer) const {
   int Can = 0;
   return attempt(CanAccessPeer, &Can, Device, Peer) == 0 && Can != 0;
+}
+
+PeerSupport CudaLikeDriver::peerSupport(DeviceId Device, DeviceId Peer) {
+  if (!canAccessPeer(Device, Peer))
+    return PeerSupport::None;
+  int HasAtomics = 0;
+  return attempt(PeerAttribute, &HasAtomics, Numbers.PeerAtomics, Device, Peer) == 0 && HasAtomics
+             ? PeerSupport::Atomics
+             : PeerSupport::Access;
 }
 
 Status CudaLikeDriver::unloadModule(Handle Module) { return release(Unload, Module); }

@@ -15,6 +15,8 @@ struct Attributes {
   int MaxThreads, MaxBlockX, LocalBytes, WaveSize, ComputeUnits, ClockKHz, CacheBytes;
   int ErrorCorrection, Integrated, HostAtomics, ConcurrentManaged, PageableAccess;
   int MemoryClockKHz, MemoryBusBits;
+  /// Of the link between two devices.
+  int PeerAtomics;
 };
 
 class CudaLikeDriver : public GpuDriver, public GraphFunctions, public InteropFunctions {
@@ -27,6 +29,7 @@ public:
 
   Result<void *> allocate(DeviceId Device, falx_usm_kind Kind, std::size_t Bytes) override;
   Status deallocate(DeviceId Device, falx_usm_kind Kind, void *Memory) override;
+  PeerSupport peerSupport(DeviceId Device, DeviceId Peer) override;
   Status unloadModule(Handle Module) override;
   Result<FoundFunction> findFunction(Handle Module, const char *Name) override;
 
@@ -122,11 +125,16 @@ private:
   Status release(const Function<void *> &Destroy, Handle Object);
   Result<bool> poll(const Function<void *> &Query, Handle Subject);
   Result<std::uint64_t> uuidHalf(DeviceId Device, bool IsHigh) const;
+  Result<std::uint64_t> queryPci(DeviceId Device, falx_query Question) const;
 
   const Function<unsigned> Init{Lib, pick("hipInit", "cuInit")};
   const Function<int *> GetVersion{Lib, pick("hipRuntimeGetVersion", "cuDriverGetVersion")};
   const Function<int *> DeviceCount{Lib, pick("hipGetDeviceCount", "cuDeviceGetCount")};
   const Function<char *, int, int> DeviceName{Lib, pick("hipDeviceGetName", "cuDeviceGetName")};
+  const Function<char *, int, int> PciAddress{Lib,
+                                              pick("hipDeviceGetPCIBusId", "cuDeviceGetPCIBusId")};
+  const Function<int *, int, int, int> PeerAttribute{
+      Lib, pick("hipDeviceGetP2PAttribute", "cuDeviceGetP2PAttribute")};
   const Function<void *, int> DeviceUuid{Lib, pick("hipDeviceGetUuid", "cuDeviceGetUuid_v2")};
   const Function<int *, int, int> DeviceAttribute{
       Lib, pick("hipDeviceGetAttribute", "cuDeviceGetAttribute")};

@@ -24,7 +24,8 @@ constexpr Attributes HipAttributes{.MaxThreads = 56,
                                    .ConcurrentManaged = 9,
                                    .PageableAccess = 65,
                                    .MemoryClockKHz = 60,
-                                   .MemoryBusBits = 59};
+                                   .MemoryBusBits = 59,
+                                   .PeerAtomics = 2};
 
 /// Whether the system has HMM, without which pages do not migrate.
 constexpr int ManagedAttribute = 24;
