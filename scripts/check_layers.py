@@ -32,7 +32,8 @@ INCLUDE = re.compile(r'\s*#\s*include\s*["<]runtime/([^">]+)')
 
 def layer_of(path: Path) -> str | None:
     """The layer of a file, given its path inside runtime/."""
-    return max(filter(path.is_relative_to, LAYERS), key=len, default=None)
+    holders = [layer for layer in LAYERS if path.is_relative_to(layer)]
+    return max(holders, key=len) if holders else None
 
 
 def faults_in(runtime: Path, path: Path) -> list[str]:
