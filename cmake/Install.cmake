@@ -16,7 +16,8 @@ configure_file(cmake/package/falx.pc.in ${lib}/pkgconfig/falx.pc @ONLY)
 
 # For build systems that look for DPC++ by name. Nothing finds this folder unless it is told to.
 set(dpcpp ${PROJECT_BINARY_DIR}/dpcpp)
-file(MAKE_DIRECTORY ${dpcpp}/bin ${dpcpp}/lib)
+file(REMOVE_RECURSE ${dpcpp})
+file(MAKE_DIRECTORY ${dpcpp}/bin ${dpcpp}/lib/cmake/IntelSYCL)
 foreach(name icpx icx clang++ clang)
   file(CREATE_LINK ../../bin/falx++ ${dpcpp}/bin/${name} SYMBOLIC)
 endforeach()

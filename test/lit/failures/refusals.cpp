@@ -26,8 +26,10 @@ void run(sycl::queue &queue, int *data) {
     own = call_at(data);
 #elif defined(ASSEMBLY)
     own = 1;
+#ifdef __AMDGCN__
     // ASSEMBLY: refusals.cpp:[[@LINE+1]]:5: error: cannot compile for {{.*}}; keep this assembly to
     asm volatile("no_such_instruction");
+#endif
 #else
     auto &tile = *sycl::ext::oneapi::group_local_memory_for_overwrite<int[25000]>(item.get_group());
     tile[own] = 1;
