@@ -154,7 +154,7 @@ class Kernel(Values):
         return self.pick(*choices, *[SUB_GROUP] * self.sub_groups)
 
     def loop(self, depth: int, together: Together) -> str:
-        i, among = self.name("i"), self.agreement(together)
+        i, among = self.name("turn"), self.agreement(together)
         if among != NONE:
             head = f"u32 {i} = 0, end = {self.uniform(among)} % 4; {i} < end; ++{i}"
         else:
