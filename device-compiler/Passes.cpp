@@ -1,6 +1,7 @@
 #include "device-compiler/Passes.h"
 
 #include "device-compiler/Barriers.h"
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -96,6 +97,18 @@ void allowInlining(Module &M) {
   }
 }
 
+/// Inlines from the leaves up. Each function is first simplified, and then given the passes in
+/// More.
+void inlineAll(Module &M, StringRef More) {
+  allowInlining(M);
+  runPasses(M, ("globaldce,cgscc(devirt<4>(inline<only-mandatory>,"
+                "function(lower-expect,sroa<modify-cfg>,early-cse,simplifycfg" +
+                More + "))),globaldce")
+                   .str());
+  // None of those passes uses alias analysis.
+  for_each(M, makeBarriersOpaque);
+}
+
 bool isUserCode(const Function &F) {
   const DIScope *Outermost = nullptr;
   for (const DIScope *Scope = F.getSubprogram(); Scope; Scope = Scope->getScope())
@@ -147,17 +160,15 @@ void optimize(Module &M, TargetMachine &Machine, unsigned OptLevel, Simplifier S
   runPipeline(M, Pipeline, &Machine, OptLevel >= 2, Simplify);
 }
 
-void flattenForChecking(Module &M) {
-  allowInlining(M);
-  runPasses(M, "globaldce,"
-               "cgscc(devirt<4>(inline<only-mandatory>,function(lower-expect,sroa<modify-cfg>,"
-               "early-cse,simplifycfg))),globaldce");
-  // None of those passes uses alias analysis.
-  for_each(M, makeBarriersOpaque);
-}
+void flattenForChecking(Module &M) { inlineAll(M, ""); }
 
 void flatten(Module &M) {
-  flattenForChecking(M);
+  // The loops over the elements of an id or a vec keep those in memory. Unrolling each where it is
+  // written costs far less than unrolling every inlined copy of it, for every target. But a loop
+  // that asks for local memory must still ask only once.
+  if (Function *Allocate = M.getFunction(factsOf(Builtin::StaticLocalMemory).Symbol))
+    Allocate->setCannotDuplicate();
+  inlineAll(M, ",loop(loop-unroll-full)");
   // InstCombine waits until the end: it turns small copies into integer loads, and would hide
   // pointers from address space inference if it ran before SROA had seen their uses.
   runPasses(M, "function(instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,early-cse),"

@@ -32,7 +32,8 @@ void optimize(llvm::Module &M, llvm::TargetMachine &Machine, unsigned OptLevel,
               Simplifier Simplify = {});
 
 /// Inlines every call to a defined function, drops unused internal ones, and simplifies what is
-/// left without duplicating any code. The constant arguments of builtins are constants afterwards.
+/// left. It copies no code, except to unroll short loops of fixed length. The constant arguments of
+/// builtins are constants afterwards.
 void flatten(llvm::Module &M);
 
 /// Like flatten, but no two accesses to memory become one, so each keeps its source line.
