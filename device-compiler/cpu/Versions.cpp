@@ -47,11 +47,20 @@ bool canVectorise(Function &Body) {
 }
 
 /// The lanes of a partial gang can lie in several rows, so each finds its ids from its linear one.
-void deriveLocalIds(const Gang &G, const KernelTraits &Traits) {
+/// Written as a division, that is guarded, and a gang within one row still has consecutive ids.
+void deriveLocalIds(Gang &G, const KernelTraits &Traits) {
   Builder B(&*G.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   const GridReader Grid(B, G.get(param::Grid), Traits.Dimensions, Traits.GroupSize);
-  for (const auto &[Axis, Id] : enumerate(Grid.localIds(G.get(param::Linear))))
-    G.get(param::Local + Axis)->replaceAllUsesWith(Id);
+  Value *Rest = G.get(param::Linear);
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const bool IsLast =
+        Axis + 1 >= Traits.Dimensions ||
+        all_of(drop_begin(Traits.GroupSize, Axis + 1), [](unsigned Size) { return Size == 1; });
+    G.get(param::Local + Axis)
+        ->replaceAllUsesWith(IsLast ? Rest : B.CreateURem(Rest, Grid.groupSize(Axis)));
+    G.SpansRows |= !IsLast;
+    Rest = IsLast ? B.getInt32(0) : B.CreateUDiv(Rest, Grid.groupSize(Axis));
+  }
 }
 
 void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Isa Level,

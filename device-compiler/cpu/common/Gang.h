@@ -63,6 +63,8 @@ struct Gang {
   /// A partial gang may start anywhere, span rows and have inactive lanes at its end. A full one
   /// lies in one row and starts at a multiple of Width.
   bool Partial = false;
+  /// Set for a partial gang whose lanes may really be in different rows.
+  bool SpansRows = false;
 
   std::vector<SharedSlot> Shared;
   uint64_t SharedBytes = 0;

@@ -41,11 +41,15 @@ double laneShare(Type *Ty, Isa Level) {
   return elementsOf(Ty) * Bits / (Level >= Isa::Avx2 ? 512.0 : 256.0);
 }
 
+/// Code under a mask usually has an unmasked copy as well, which most gangs run.
+std::optional<int64_t> stepOf(const Instruction &Access, const Divergence &Flow, Isa Level) {
+  return vectorStep(Access, Flow.shape(getLoadStorePointerOperand(&Access)), /*Masked=*/false,
+                    Level);
+}
+
 Cost accessCost(const Instruction &I, const Divergence &Flow, Isa Level) {
   Type *Ty = getLoadStoreType(&I);
-  const Shape Address = Flow.shape(getLoadStorePointerOperand(&I));
-  // Code under a mask usually has an unmasked copy as well, which most gangs run.
-  const std::optional<int64_t> Step = vectorStep(I, Address, /*Masked=*/false, Level);
+  const std::optional<int64_t> Step = stepOf(I, Flow, Level);
   return {2 * Simple, Step ? laneShare(Ty, Level) * static_cast<double>(std::abs(*Step) + 1)
                            : elementsOf(Ty) * LaneAccess};
 }
@@ -115,6 +119,7 @@ bool wantsDoubleWidth(const Divergence &Flow, Isa Level) {
 
 bool vectorsPay(const Divergence &Flow, Isa Level) {
   Cost Total;
+  unsigned LaneAccesses = 0;
   for (const BasicBlock *Block : Flow.order()) {
     const Loop *L = Flow.loops().getLoopFor(Block);
     const double Weight = std::pow(Iterations, Flow.loops().getLoopDepth(Block));
@@ -125,11 +130,15 @@ bool vectorsPay(const Divergence &Flow, Isa Level) {
       if (!L && Flow.shape(&I).isUniform() && !teamOf(I))
         continue;
       const Cost Each = costOf(I, Flow, Level);
+      LaneAccesses += isa<LoadInst, StoreInst>(I) && !stepOf(I, Flow, Level);
       Total.Alone += Weight * Each.Alone;
       Total.InGang += Weight * Idling * Each.InGang;
     }
   }
-  return Total.InGang <= Total.Alone;
+  // Each such access becomes one for every lane. A great many make code that is slow to compile and
+  // too large for the processor's caches, so the gain must then be clear.
+  constexpr unsigned ManyLaneAccesses = 32;
+  return Total.InGang * (LaneAccesses > ManyLaneAccesses ? 1.5 : 1) <= Total.Alone;
 }
 
 } // namespace falx::compiler::cpu

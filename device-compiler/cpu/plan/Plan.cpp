@@ -41,7 +41,10 @@ std::vector<Gang> planRange(Function &Body, Isa Level) {
   const Gang Middle = full(wantsDoubleWidth(*Flow, Level) ? 2 * Width : Width);
   // Scalar code does for the ends of a row, unless an item is slow, or calls a maths function whose
   // scalar and vector forms would round differently.
-  if (hasLoops(Body) || any_of(instructions(Body), hasVectorMath))
+  constexpr int MuchArithmetic = 32;
+  const auto IsArithmetic = [](const Instruction &I) { return isa<FPMathOperator>(I); };
+  if (hasLoops(Body) || count_if(instructions(Body), IsArithmetic) >= MuchArithmetic ||
+      any_of(instructions(Body), hasVectorMath))
     return {Middle, partial(Width)};
   return {Middle, scalar()};
 }

@@ -36,9 +36,9 @@ struct Contents {
 
 class Vectoriser {
 public:
-  Vectoriser(Function &Item, Function &Result, const Divergence &Flow, unsigned Width, Isa Level)
-      : Item(Item), Result(Result), Flow(Flow), Width(Width),
-        B(BasicBlock::Create(Item.getContext(), "", &Result)), Lanes(B, Flow, Width, Level) {}
+  Vectoriser(Function &Item, Function &Result, const Divergence &Flow, const Gang &G, Isa Level)
+      : Item(Item), Result(Result), Flow(Flow),
+        B(BasicBlock::Create(Item.getContext(), "", &Result)), Lanes(B, Flow, G, Level) {}
 
   void run(bool Partial) {
     survey();
@@ -47,12 +47,8 @@ public:
       New.setName(Old.getName());
       Lanes.keep(Old, Old.getArgNo() == param::Lane ? B.getInt32(0) : static_cast<Value *>(&New));
     }
-    Mask Active = Lanes.fullMask();
-    if (Partial)
-      Active = Lanes.makeMask(
-          B.CreateICmpSLT(Lanes.steps(B.getInt32Ty(), 1),
-                          B.CreateVectorSplat(Width, Result.getArg(param::ActiveLanes))));
-    emitBlock(Item.getEntryBlock(), Active);
+    emitBlock(Item.getEntryBlock(),
+              Partial ? Lanes.useFirstLanes(Result.getArg(param::ActiveLanes)) : Lanes.fullMask());
     B.CreateRet(B.getInt32(Finished));
   }
 
@@ -292,7 +288,6 @@ private:
 
   Function &Item, &Result;
   const Divergence &Flow;
-  unsigned Width;
   Builder B;
   Widener Lanes;
   /// How many more instructions may get an unmasked copy.
@@ -314,7 +309,7 @@ void vectorise(Gang &G, Isa Level) {
   G.Body->copyAttributesFrom(&Item);
   G.Body->takeName(&Item);
   G.Body->setSubprogram(Item.getSubprogram());
-  Vectoriser(Item, *G.Body, *Flow, G.Width, Level).run(G.Partial);
+  Vectoriser(Item, *G.Body, *Flow, G, Level).run(G.Partial);
   Flow.reset();
   Item.eraseFromParent();
 }

@@ -54,14 +54,19 @@ Value *Widener::load(LoadInst &Load, Mask Active) {
   if (!Load.isSimple() || !isPackable(Load.getType()))
     return laneByLane(Load, Active);
   Value *Address = Load.getPointerOperand();
+  // The loop over lanes is small and needs no vector of addresses, which suits a guard that seldom
+  // fails. In a gang that spans rows, guards fail often.
   if (const auto Step = vectorStep(Load, Flow.shape(Address), !Active.isFull(), Level))
     return B.either(
         guard(Address), [&] { return loadAffine(Load, *Step, Active); },
-        [&] { return laneByLane(Load, Active); });
-  const bool HasGather =
-      Level >= Isa::Avx2 && Load.getDataLayout().getTypeStoreSize(Load.getType()) >= 4;
-  if (!HasGather)
+        [&] { return SpansRows ? gather(Load, Active) : laneByLane(Load, Active); });
+  return gather(Load, Active);
+}
+
+Value *Widener::gather(LoadInst &Load, Mask Active) {
+  if (Level < Isa::Avx2 || Load.getDataLayout().getTypeStoreSize(Load.getType()) < 4)
     return eachLane(Load, Active);
+  Value *Address = Load.getPointerOperand();
   Type *Ty = wide(Load.getType());
   return likeOriginal(B.CreateMaskedGather(Ty, vector(Address), Load.getAlign(), Active.Lanes,
                                            Constant::getNullValue(Ty)),

@@ -96,6 +96,11 @@ Value *Widener::blend(Mask Active, Value *New, Value *Old) {
 
 Mask Widener::makeMask(Value *Lanes) { return {Lanes, B.CreateBitCast(Lanes, B.getIntNTy(Width))}; }
 
+Mask Widener::useFirstLanes(Value *Count) {
+  LastLane = B.CreateSub(B.CreateZExt(Count, B.getInt64Ty()), B.getInt64(1));
+  return makeMask(B.CreateICmpSLT(steps(B.getInt32Ty(), 1), splat(Count)));
+}
+
 Mask Widener::fullMask() {
   return {Constant::getAllOnesValue(wide(B.getInt1Ty())),
           Constant::getAllOnesValue(B.getIntNTy(Width))};
@@ -207,10 +212,11 @@ Value *Widener::emitCheck(Instruction &I, Value *First) {
     return B.CreateICmpEQ(first(I.getOperand(0)), B.getInt1(Rule.Operand == 1));
 
   Value *Operand = I.getOperand(Rule.Operand);
-  const int64_t Span = Flow.shape(Operand).Stride * (Width - 1);
-  Value *Last = advance(first(Operand), B.getInt64(Span));
-  Value *Low = Span > 0 ? first(Operand) : Last, *High = Span > 0 ? Last : first(Operand);
-  Value *InOrder = Rule.Signed ? B.CreateICmpSLT(Low, High) : B.CreateICmpULT(Low, High);
+  const int64_t Stride = Flow.shape(Operand).Stride;
+  Value *Span = B.CreateMul(LastLane, B.getInt64(Stride));
+  Value *Last = advance(first(Operand), Span);
+  Value *Low = Stride > 0 ? first(Operand) : Last, *High = Stride > 0 ? Last : first(Operand);
+  Value *InOrder = Rule.Signed ? B.CreateICmpSLE(Low, High) : B.CreateICmpULE(Low, High);
   if (Rule.Check == ShapeRule::NoWrap)
     return InOrder;
   if (Rule.Check == ShapeRule::Excludes) {
@@ -218,8 +224,14 @@ Value *Widener::emitCheck(Instruction &I, Value *First) {
     Value *Below = B.CreateICmpULT(Other, Low);
     return B.CreateAnd(B.CreateOr(Below, B.CreateICmpUGT(Other, High)), InOrder);
   }
+  // The remainder comes with the first lane's quotient, and saves dividing again for the last.
+  if (I.isIntDivRem() && !Rule.Signed && Stride > 0) {
+    Value *Divisor = first(I.getOperand(1));
+    Value *Room = B.CreateSub(Divisor, B.CreateURem(Low, Divisor));
+    return B.CreateAnd(B.CreateICmpULT(B.CreateSub(High, Low), Room), InOrder);
+  }
   Value *Actual = copyForAnyLane(I, [&](Value *V) { return V == Operand ? Last : first(V); });
-  Value *Predicted = advance(First, B.getInt64(Rule.Result.Stride * (Width - 1)));
+  Value *Predicted = advance(First, B.CreateMul(LastLane, B.getInt64(Rule.Result.Stride)));
   return B.CreateAnd(B.CreateICmpEQ(Actual, Predicted), InOrder);
 }
 
@@ -253,7 +265,12 @@ void Widener::emit(Instruction &I, Mask Active) {
         Of.ZeroBits >= 64 ? Constant::getNullValue(I.getType()) : copyForAnyLane(I, First);
   if (Of.Guarded)
     Result.Guard = emitGuard(I, Result.First);
-  if (!Of.isExact())
+  // Dividing vectors is slow, so only gangs that fail the guard do it.
+  if (Of.Guarded && I.isIntDivRem())
+    Result.Vector = B.either(
+        Result.Guard, [&] { return advance(Result.First, steps(B.getInt64Ty(), Of.Stride)); },
+        [&] { return widen(I, Active); });
+  else if (!Of.isExact())
     Result.Vector = widen(I, Active);
   Values[&I] = Result;
 }
@@ -297,15 +314,28 @@ Value *Widener::widenArithmetic(Instruction &I, Mask Active) {
   return B.Insert(Copy);
 }
 
-// x86 has no vector division of integers, but that of doubles is exact for 32 bits.
+// x86 has no vector division of integers, but that of doubles is exact for numbers of 32 bits. Most
+// 64-bit numbers that kernels divide are indices, which are no larger.
 Value *Widener::divide(BinaryOperator &I, Mask Active) {
   Value *X = vector(I.getOperand(0)), *Y = vector(I.getOperand(1));
-  const bool Signed = isSignedDivision(I);
   if (const auto *Known = dyn_cast<ConstantInt>(I.getOperand(1));
       Known && !Known->isZero() && !Known->isMinusOne())
     return B.CreateBinOp(I.getOpcode(), X, Y);
-  if (I.getType()->getIntegerBitWidth() > 32)
-    return B.CreateBinOp(I.getOpcode(), X, blend(Active, Y, ConstantInt::get(Y->getType(), 1)));
+  if (I.getType()->getIntegerBitWidth() <= 32)
+    return divideAsDoubles(I, X, Y);
+  Value *Both =
+      blend(Active, B.CreateFreeze(B.CreateOr(X, Y)), Constant::getNullValue(X->getType()));
+  Value *AreSmall = B.CreateIsNull(B.CreateLShr(B.CreateOrReduce(Both), 31));
+  const auto Narrow = [&](Value *V) { return B.CreateTrunc(V, wide(B.getInt32Ty())); };
+  return B.either(
+      AreSmall,
+      [&] { return B.CreateZExt(divideAsDoubles(I, Narrow(X), Narrow(Y)), X->getType()); },
+      [&] { return laneByLane(I, Active); });
+}
+
+Value *Widener::divideAsDoubles(BinaryOperator &I, Value *X, Value *Y) {
+  // Signed numbers convert faster, and operands that were narrowed have no sign bit.
+  const bool Signed = isSignedDivision(I) || X->getType()->getScalarType() != I.getType();
   const auto ToReal = [&](Value *V) {
     return B.CreateCast(Signed ? Instruction::SIToFP : Instruction::UIToFP, V,
                         wide(B.getDoubleTy()));

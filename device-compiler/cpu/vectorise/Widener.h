@@ -22,8 +22,12 @@ struct Mask {
 /// Its users get the latest copy.
 class Widener {
 public:
-  Widener(Builder &B, const Divergence &Flow, unsigned Width, Isa Level)
-      : B(B), Flow(Flow), Width(Width), Level(Level) {}
+  Widener(Builder &B, const Divergence &Flow, const Gang &G, Isa Level)
+      : B(B), Flow(Flow), Width(G.Width), SpansRows(G.SpansRows), Level(Level),
+        LastLane(B.getInt64(Width - 1)) {}
+
+  /// Makes a partial gang's mask, and lets the guards ignore the lanes that have no work-item.
+  Mask useFirstLanes(llvm::Value *Count);
 
   /// For anything but a phi or a terminator.
   void emit(llvm::Instruction &I, Mask Active);
@@ -72,6 +76,7 @@ private:
   llvm::Value *widenArithmetic(llvm::Instruction &I, Mask Active);
   llvm::Value *widenCall(llvm::CallInst &Call, Mask Active);
   llvm::Value *divide(llvm::BinaryOperator &I, Mask Active);
+  llvm::Value *divideAsDoubles(llvm::BinaryOperator &I, llvm::Value *X, llvm::Value *Y);
   /// A loop over the active lanes, which can do any instruction.
   llvm::Value *laneByLane(llvm::Instruction &I, Mask Active);
 
@@ -82,6 +87,7 @@ private:
   void storeAffine(llvm::StoreInst &Store, int64_t Step, Mask Active);
   void storeLastLane(llvm::StoreInst &Store, Mask Active);
   llvm::Value *update(llvm::AtomicRMWInst &Update, Mask Active);
+  llvm::Value *gather(llvm::LoadInst &Load, Mask Active);
   llvm::Value *eachLane(llvm::Instruction &I, Mask Active);
 
   // WidenCollectives.cpp
@@ -91,7 +97,10 @@ private:
   Builder &B;
   const Divergence &Flow;
   unsigned Width;
+  bool SpansRows;
   Isa Level;
+  /// The number of the last lane that has a work-item.
+  llvm::Value *LastLane;
   llvm::DenseMap<const llvm::Value *, Forms> Values;
   /// Where laneByLane gathers its results, by element type.
   llvm::DenseMap<llvm::Type *, llvm::AllocaInst *> Buffers;

@@ -69,6 +69,27 @@ void run_strided(sycl::queue &queue, nd_range<1> all, int n, float *a) {
   });
 }
 
+// A flat index is cut with one scalar division for each gang, and the row's cells are consecutive.
+// REDEFINE: %{name} = flat
+// RUN: %{check} --check-prefix=FLAT --implicit-check-not=gather
+// FLAT: vmulpd (%r{{.*}}), %zmm
+class flat;
+void run_flat(sycl::queue &queue, std::size_t n, std::size_t pitch, double *a) {
+  queue.parallel_for<flat>(n * n, [=](id<1> i) { a[i[0] / n * pitch + i[0] % n] *= 3; });
+}
+
+// A group that is one short row is a partial gang, whose ids are still consecutive.
+// REDEFINE: %{name} = short_row
+// RUN: %{check} --check-prefix=SHORT --implicit-check-not=gather
+// SHORT: vmov{{ups|dqu32}} (%r{{.*}}), %zmm{{[0-9]+}} {%k
+class short_row;
+void run_short_row(sycl::queue &queue, nd_range<2> all, std::size_t n, float *a) {
+  queue.parallel_for<short_row>(all, [=](nd_item<2> it) [[sycl::reqd_work_group_size(1, 4)]] {
+    float &own = a[it.get_global_id(0) * n + it.get_global_id(1)];
+    own = sycl::group_broadcast(it.get_sub_group(), own, 2);
+  });
+}
+
 // REDEFINE: %{name} = sparse
 // RUN: %{check} --check-prefix=SPARSE --implicit-check-not=gather
 // SPARSE: vfmadd{{.*}}ss

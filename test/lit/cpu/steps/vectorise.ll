@@ -20,10 +20,13 @@ done:
   ret i32 -1
 }
 
-; Lanes that the branch keeps out divide by one.
+; Small numbers divide as doubles, which cannot trap. Others divide in a loop over the active lanes.
 ; CHECK-LABEL: @division(
-; CHECK:       %[[SAFE:.*]] = select <4 x i1> {{.*}}, <4 x i64> splat (i64 1)
-; CHECK-NEXT:  udiv <4 x i64> splat (i64 1000), %[[SAFE]]
+; CHECK-NOT:   udiv <
+; CHECK:       fdiv <4 x double> splat (double 1.000000e+03)
+; CHECK-NOT:   udiv <
+; CHECK:       @llvm.cttz
+; CHECK:       udiv i64 1000,
 define i32 @division(ptr %argument, i32 %linear) {
 entry:
   %id = zext i32 %linear to i64
