@@ -48,6 +48,10 @@ def run_program(program: Path, seeds: range, device: str) -> dict[int, str]:
     return verdicts
 
 
+def describe(counts: Counter[str]) -> str:
+    return ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
+
+
 class Campaign:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.folder = folder
@@ -77,6 +81,7 @@ class Campaign:
                 counts[f"right on {device}" if verdict == "right" else "failed"] += 1
                 if verdict != "right":
                     print(f"seed {seed} on {device}: {verdict}", flush=True)
+        print(f"seeds {seeds[0]} to {seeds[-1]}: {describe(counts)}", flush=True)
         return counts
 
 
@@ -99,8 +104,7 @@ def main() -> int:
         campaign = Campaign(options, folder)
         campaign.build_harness()
         counts = sum(pool.map(campaign.test, batches), Counter())
-    summary = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
-    print(f"{len(seeds)} kernels for {options.offload_arch}: {summary}")
+    print(f"{len(seeds)} kernels for {options.offload_arch}: {describe(counts)}")
     return int(counts["failed"] > 0)
 
 

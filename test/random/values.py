@@ -95,6 +95,7 @@ class Values:
             f"{signed}({x}) >> ({y} & 31)", f"{narrow}({x}) / ({narrow}({y} & 63) + 1)",
             f"least({narrow}({x}), {narrow}({y}))", self.element, self.element,
             f"mixed.bytes[{x} % 8]", f"float({x} & 255) * 0.5f", f"__builtin_popcountll({x})",
+            f"__builtin_rotateleft{self.pick(16, 32, 64)}({x}, {y})",
             f"__builtin_mul_overflow({x}, {y}, &spare)")  # fmt: skip
         return f"{kind}({result})"
 
