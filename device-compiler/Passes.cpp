@@ -3,6 +3,7 @@
 #include "device-compiler/Barriers.h"
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/VectorIndices.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -195,6 +196,7 @@ void flattenForDebugging(Module &M) {
 }
 
 Expected<std::string> emit(Module &M, TargetMachine &Machine, OutputKind Kind) {
+  for_each(M, boundVectorIndices);
   requireValid(M, "code generation");
   SmallString<0> Bytes;
   raw_svector_ostream Stream(Bytes);

@@ -1,18 +1,16 @@
-// Keeps variable indices into vectors within bounds.
-//
 // In LLVM's IR, picking an element at a poison index is harmless and gives poison, so the optimiser
-// moves such an instruction out of the branch that made its index valid. x86 does the picking in a
-// stack slot. The code generator masks the index for that, but leaves the mask out if the index
-// looks small enough, as that of a mask's last lane does although it is poison for an empty mask.
-// Freezing each index hides what it looks like, and so the mask stays.
-#include "device-compiler/cpu/Steps.h"
+// moves such an instruction out of the branch that made its index valid. Processors do the picking
+// in memory or by indexing registers. The code generator masks the index for that, but leaves the
+// mask out if the index looks small enough. `3 - i` does where `i < 4` was tested, and so does the
+// last lane of a mask that may be empty. Freezing each index hides that, and so the mask stays.
+#include "device-compiler/VectorIndices.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
-namespace falx::compiler::cpu {
+namespace falx::compiler {
 
 void boundVectorIndices(Function &F) {
   for (Instruction &I : instructions(F)) {
@@ -30,4 +28,4 @@ void boundVectorIndices(Function &F) {
   }
 }
 
-} // namespace falx::compiler::cpu
+} // namespace falx::compiler

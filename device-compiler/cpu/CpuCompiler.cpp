@@ -141,7 +141,7 @@ public:
         return Problem;
     for (Function &F : Work.M)
       if (!F.isDeclaration()) {
-        boundVectorIndices(F);
+        guardRotates(F);
         pinPrologue(F);
       }
 

@@ -6,6 +6,7 @@
 // stands for a gang's body, but lists only the parameters that it uses, by the names in
 // common/Gang.cpp. One with a byref parameter is a kernel, and starts with the step `body`.
 #include "device-compiler/KernelIr.h"
+#include "device-compiler/VectorIndices.h"
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/plan/Divergence.h"
 
@@ -83,6 +84,7 @@ const StringMap<Step> &steps() {
       {"pieces", [](Subject &S, unsigned Number) { cutIntoPieces(*S.G.Body, Number); }},
       {"masks", [](Subject &S, unsigned) { widenMasks(*S.G.Body); }},
       {"indices", [](Subject &S, unsigned) { boundVectorIndices(*S.G.Body); }},
+      {"rotates", [](Subject &S, unsigned) { guardRotates(*S.G.Body); }},
       {"prologue", [](Subject &S, unsigned) { pinPrologue(*S.G.Body); }},
   };
   return All;

@@ -77,8 +77,8 @@ llvm::SmallVector<llvm::Function *> cutIntoPieces(llvm::Function &F, unsigned Pi
 /// Holds masks in the form that SSE and AVX2 use.
 void widenMasks(llvm::Function &F);
 
-/// Keeps each variable index into a vector within that vector, even if it is poison.
-void boundVectorIndices(llvm::Function &F);
+/// Makes a rotate of a vector right in the lanes whose amount is zero.
+void guardRotates(llvm::Function &F);
 
 /// Makes the function set up its stack frame before it does anything else.
 void pinPrologue(llvm::Function &F);

@@ -54,9 +54,25 @@ void a_large_frame(sycl::queue &queue, unsigned count) {
   sycl::free(out, queue);
 }
 
+// The operands are constants, but too many for the optimiser to see that.
+template <typename T> void a_rotate_by_zero(sycl::queue &queue) {
+  using numbers = sycl::marray<T, 17>;
+  numbers *out = sycl::malloc_shared<numbers>(1, queue);
+  queue.single_task([=] {
+    *out = sycl::rotate(numbers(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17),
+                        numbers(0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1));
+  });
+  queue.wait();
+  for (int i = 0; i < 17; ++i)
+    EXPECT((*out)[i] == (i + 1) << i % 3);
+  sycl::free(out, queue);
+}
+
 int main(int arguments, char **) {
   sycl::queue queue;
   a_store_by_one_item<unsigned>(queue);
   a_store_by_one_item<long>(queue);
   a_large_frame(queue, 99 + arguments);
+  a_rotate_by_zero<short>(queue);
+  a_rotate_by_zero<int>(queue);
 }
