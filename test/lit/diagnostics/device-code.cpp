@@ -23,7 +23,8 @@ template <typename T> void relay(T code) { fail(code); } // expected-note {{'fai
 
 int read_counter() { return counter; } // expected-error {{cannot use 'counter'}}
 int zero() { return 0; }
-constexpr int (*actions[])() = {zero, read_counter}; // expected-note {{'read_counter' is called here}}
+// expected-note@+1 {{'read_counter' is called here}}
+constexpr int (*actions[])() = {zero, read_counter};
 
 struct shape {
   virtual int area() const { return 1; }

@@ -11,7 +11,9 @@ using real = float;
 using real = double;
 #endif
 
-struct ON_HOST(alignas(16)) vector { float x[4]; };
+struct ON_HOST(alignas(16)) vector {
+  float x[4];
+};
 
 // expected-note@+2 {{on the host it has 'position', a 'vector' of 16 bytes at offset 16}}
 // expected-note@+1 {{on the device it has 'position', a 'vector' of 16 bytes at offset 4}}
@@ -52,12 +54,12 @@ void refused(sycl::handler &cgh, particle *all, padded<1> *row, sycl::accessor<p
              table *nested, char *bytes, padded<4> *one, sycl::local_accessor<grows> local) {
   // expected-error@+1 {{uses a 'particle', which is laid out differently on the host and on the device}}
   cgh.single_task([=] { all->mass = all->position.x[0]; });
-  cgh.single_task([=] { row[1].value = 1; });               // expected-error {{a 'padded<1>'}}
-  cgh.single_task([=] { data[1].value = 1; });              // expected-error {{a 'padded<2>'}}
-  cgh.single_task([=] { *nested->first->values = 1; });     // expected-error {{a 'column'}}
+  cgh.single_task([=] { row[1].value = 1; });                // expected-error {{a 'padded<1>'}}
+  cgh.single_task([=] { data[1].value = 1; });               // expected-error {{a 'padded<2>'}}
+  cgh.single_task([=] { *nested->first->values = 1; });      // expected-error {{a 'column'}}
   cgh.single_task([=] { ((padded<3> *)bytes)[1].value++; }); // expected-error {{a 'padded<3>'}}
-  cgh.single_task([=] { *one = {1}; });                     // expected-error {{a 'padded<4>'}}
-  cgh.single_task([] { global[1].value = 1; });             // expected-error {{a 'padded<5>'}}
+  cgh.single_task([=] { *one = {1}; });                      // expected-error {{a 'padded<4>'}}
+  cgh.single_task([] { global[1].value = 1; });              // expected-error {{a 'padded<5>'}}
   // expected-error@+1 {{a 'grows'}}
   cgh.parallel_for(sycl::nd_range<1>(1, 1), [=](auto) { local[1].first = nullptr; });
 }

@@ -56,13 +56,18 @@ int main() {
   // With another value of the constant, the JIT compiles the kernel.
   for (const int added : {0, 10000}) {
     *value = 2.25f;
-    queue.submit([&](sycl::handler &cgh) {
-      cgh.set_specialization_constant<offset>(added);
-      cgh.parallel_for(sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>, sycl::kernel_handler constants) [[sycl::reqd_sub_group_size(width)]] {
-        *value = fraction(*value);
-        *found = target() + constants.get_specialization_constant<offset>();
-      });
-    }).wait();
+    queue
+        .submit([&](sycl::handler &cgh) {
+          cgh.set_specialization_constant<offset>(added);
+          cgh.parallel_for(sycl::nd_range<1>(1, 1),
+                           [=](sycl::nd_item<1>, sycl::kernel_handler constants)
+                               [[sycl::reqd_sub_group_size(width)]] {
+                                 *value = fraction(*value);
+                                 *found =
+                                     target() + constants.get_specialization_constant<offset>();
+                               });
+        })
+        .wait();
     const bool is_nvidia = queue.get_backend() == sycl::backend::ext_oneapi_cuda;
     EXPECT(*value == 0.25f && target() == 0);
     EXPECT(queue.get_device().is_cpu() ? *found == added + 1 : !is_nvidia || *found == added + 900);
