@@ -112,8 +112,11 @@ void aligned_elements(sycl::queue &queue) {
   // CHECK: vmovups %zmm{{.*}}) {%k
   const std::size_t skew = points[0].z();
   queue.parallel_for<over_aligned>(items, [=](sycl::id<1> i) {
-    if (i % 16 == skew)
-      reinterpret_cast<padded *>(&lines->value + (i - skew))->value += std::exp2(float(i % 2));
+    if (i % 16 != skew)
+      return;
+    // Through a bare cast, Clang would assume only the alignment of a float.
+    padded *line = reinterpret_cast<padded *>(&lines->value + (i - skew));
+    line->value += std::exp2(float(i % 2));
   });
   queue.wait();
   for (int i = 0; i < items; ++i)
