@@ -57,8 +57,11 @@
 #define SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS 1
 #define SYCL_EXT_ONEAPI_PROD 1
 #define SYCL_EXT_ONEAPI_PROFILING_TAG 1
+<<<<<<< HEAD
 #define SYCL_EXT_ONEAPI_PROPERTIES 1
 #define SYCL_EXT_ONEAPI_PEER_ACCESS 1
+    =======
+>>>>>>> 67ffc59 (Keep the written order of a list of properties)
 #define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
 #define SYCL_EXT_ONEAPI_QUEUE_PRIORITY 1
 #define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2

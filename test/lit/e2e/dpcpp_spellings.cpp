@@ -27,10 +27,18 @@ using first_order = decltype(experimental::properties{
     experimental::full_group, experimental::alignment<4>, experimental::contiguous_memory});
 using second_order = decltype(experimental::properties{
     experimental::contiguous_memory, experimental::full_group, experimental::alignment<4>});
-static_assert(std::is_same_v<first_order, second_order> &&
+static_assert(std::is_convertible_v<first_order, second_order> &&
               experimental::is_property_list_v<first_order>);
 static_assert(first_order::get_property<experimental::alignment_key>() ==
               experimental::alignment<4>);
+
+// Stored objects have the written order in their mangled names.
+static_assert(
+    std::is_same_v<decltype(experimental::properties{experimental::host_access_read,
+                                                     experimental::device_image_scope}),
+                   experimental::properties<
+                       experimental::host_access_key::value_t<experimental::host_access_enum::read>,
+                       experimental::device_image_scope_key::value_t>>);
 
 static void items_by_reference(sycl::queue &queue, int *out) {
   queue.parallel_for(8, [=](auto &i) { out[i] = 1; }).wait();

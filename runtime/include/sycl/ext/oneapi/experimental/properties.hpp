@@ -54,7 +54,8 @@ struct is_property_value_of<Value, Object, true>
 template <typename Value, typename Object>
 inline constexpr bool is_property_value_of_v = is_property_value_of<Value, Object>::value;
 
-/// Deduction sorts `Values`, so the order in which they are written makes no other type.
+/// `Values` stay in the order in which they were written. The extension would have them sorted, but
+/// that order is in the mangled names of stored objects.
 template <typename... Values> class properties : Values... {
   template <typename Value> static constexpr bool holds = (std::is_same_v<Value, Values> || ...);
   template <typename... Given> struct as_written : Given... {};
@@ -66,6 +67,11 @@ public:
       std::enable_if_t<sizeof...(Given) == sizeof...(Values) && (holds<Given> && ...), int> = 0>
   constexpr properties(Given... given)
       : Values(static_cast<const Values &>(as_written<Given...>{given...}))... {}
+  template <
+      typename... Given,
+      std::enable_if_t<sizeof...(Given) == sizeof...(Values) && (holds<Given> && ...), int> = 0>
+  constexpr properties(const properties<Given...> &reordered)
+      : Values(static_cast<const Values &>(reordered))... {}
 
   template <typename Key> static constexpr bool has_property() {
     return (std::is_same_v<Key, typename Values::key_t> || ...);
@@ -83,11 +89,16 @@ public:
   }
 
 private:
+  template <typename...> friend class properties;
+
   template <typename Key, typename... Value>
   static constexpr auto find(const property_value<Key, Value...> &found) {
     return found;
   }
 };
+
+template <typename... Values, typename = std::void_t<typename Values::key_t...>>
+properties(Values...) -> properties<Values...>;
 
 using empty_properties_t = properties<>;
 
@@ -95,46 +106,6 @@ template <typename List> struct is_property_list : std::false_type {};
 template <typename... Values> struct is_property_list<properties<Values...>> : std::true_type {};
 template <typename List> struct is_property_list<const List> : is_property_list<List> {};
 template <typename List> inline constexpr bool is_property_list_v = is_property_list<List>::value;
-
-} // namespace ext::oneapi::experimental
-
-namespace detail {
-
-template <typename Key> constexpr const char *spelling_of() { return __PRETTY_FUNCTION__; }
-
-/// Whether the key of A comes before that of B in the alphabet.
-template <typename A, typename B> constexpr bool key_precedes() {
-  const char *a = spelling_of<typename A::key_t>(), *b = spelling_of<typename B::key_t>();
-  while (*a != 0 && *a == *b)
-    ++a, ++b;
-  return *a < *b;
-}
-
-/// `type` is the one of `Values` that sorting brings to the place where `Written` stands.
-template <typename Written, typename... Values> class sorted_in_place_of {
-  static constexpr int written_place() {
-    int place = 0;
-    (void)((++place, std::is_same_v<Written, Values>) || ...);
-    return place - 1;
-  }
-  template <typename Value>
-  static constexpr int sorted_place = (key_precedes<Values, Value>() + ...);
-
-  template <int Place, typename Value> struct placed {};
-  struct all_placed : placed<sorted_place<Values>, Values>... {};
-  template <int Place, typename Value> static Value at(const placed<Place, Value> &);
-
-public:
-  using type = decltype(at<written_place()>(all_placed()));
-};
-
-} // namespace detail
-
-namespace ext::oneapi::experimental {
-
-template <typename... Values, typename = std::void_t<typename Values::key_t...>>
-properties(Values...)
-    -> properties<typename sycl::detail::sorted_in_place_of<Values, Values...>::type...>;
 
 } // namespace ext::oneapi::experimental
 } // namespace sycl
