@@ -87,11 +87,15 @@ void Request::bind(Work &Job) {
 }
 
 Status Request::collectUses() {
+  const bool OnlyMovesBytes = Given.kind == FALX_COMMAND_COPY || Given.kind == FALX_COMMAND_FILL ||
+                              Given.kind == FALX_COMMAND_UPDATE_HOST;
   for (const falx_requirement &Each : std::span(Given.requirements, Given.requirement_count)) {
     const bool Updates = Given.kind == FALX_COMMAND_UPDATE_HOST &&
                          details<falx_memory_command>().destination.access == Each.access;
     const bool OnHost = Updates || (Each.flags & FALX_REQUIRE_ON_HOST);
-    Use Wanted = unwrap(Each.access).useOn(OnHost ? nullptr : &Dev);
+    const Access &Accessor = unwrap(Each.access);
+    Device *const Place = OnHost ? nullptr : &Dev;
+    Use Wanted = OnlyMovesBytes ? Accessor.useOfRangeOn(Place) : Accessor.useOn(Place);
     if (Updates) {
       Wanted.KeepsContents = true;
       Wanted.Writes = false;

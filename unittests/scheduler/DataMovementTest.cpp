@@ -46,15 +46,33 @@ TEST_F(DataMovement, NoInitMovesNothingInAndDisabledWriteBackNothingOut) {
   EXPECT_EQ(Host, Ints(16, 1));
 }
 
-TEST_F(DataMovement, RangedAccessorMovesOnlyItsRange) {
+TEST_F(DataMovement, RangedAccessorOfAKernelNeedsTheWholeBuffer) {
   {
     IntBuffer Data(Host);
     sycl::queue().submit([&](sycl::handler &Group) {
       Group.parallel_for<class Add>(2, AddToEach{{Data, Group, 2, 5}, 1});
     });
   }
-  EXPECT_THAT(Copies, ElementsAre("host to gpu0: 8", "gpu0 to host: 8"));
+  EXPECT_THAT(Copies, ElementsAre("host to gpu0: 64", "gpu0 to host: 64"));
   EXPECT_THAT(Ints(&Host[4], &Host[8]), ElementsAre(1, 2, 2, 1));
+}
+
+TEST_F(DataMovement, RangedHostAccessorsPointerSeesTheWholeBuffer) {
+  sycl::queue Queue;
+  IntBuffer Data(Host);
+  add(Queue, Data);
+  const sycl::host_accessor Part(Data, sycl::range(2), sycl::id(5), sycl::write_only,
+                                 sycl::no_init);
+  EXPECT_EQ(Part.get_pointer()[0], 2);
+}
+
+TEST_F(DataMovement, ExplicitFillMovesOnlyItsRange) {
+  {
+    IntBuffer Data(Host);
+    sycl::queue().fill(sycl::accessor<int>(Data, 2, 5), 9);
+  }
+  EXPECT_THAT(Copies, Each(EndsWith(": 8")));
+  EXPECT_THAT(Ints(&Host[4], &Host[8]), ElementsAre(1, 9, 9, 1));
 }
 
 TEST_F(DataMovement, PeersCopyDirectly) {

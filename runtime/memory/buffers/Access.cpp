@@ -17,6 +17,13 @@ Access::~Access() {
 }
 
 Use Access::useOn(Device *Dev) const {
+  Use Whole = useOfRangeOn(Dev);
+  Whole.KeepsContents |= Whole.Range.size() != Scope.size();
+  Whole.Range = Scope;
+  return Whole;
+}
+
+Use Access::useOfRangeOn(Device *Dev) const {
   const ByteRange Box = boundingRange(Region);
   const bool Writes = (Flags & FALX_ACCESS_WRITE) != 0;
   // The bytes between the rows of a box are not the accessor's to discard.

@@ -14,7 +14,10 @@ public:
 
   const falx_region &region() const { return Region; }
   /// What a command needs that uses the accessor on `Dev`, or on the host for null.
+  /// That is all of the buffer even for a ranged accessor, whose pointer reaches all of it.
   Use useOn(Device *Dev) const;
+  /// The same for an explicit copy or fill, which touches only the accessor's range.
+  Use useOfRangeOn(Device *Dev) const;
 
   /// Makes this a host accessor. Returns the first byte of the buffer or sub-buffer.
   Result<void *> holdOnHost(Buffer &Accessed, const CallChain &MadeBy);
