@@ -78,7 +78,8 @@ void Scheduler::block(Command &Claimed, const SchedulerLock &Lock) {
 
 /// Returns false, and leaves the command with the caller, if the blocker has settled meanwhile.
 bool Scheduler::park(Command &Claimed, Command &Blocker) {
-  // Another thread is in the middle of a launch, and parking would hand it ours as well.
+  // Wait briefly for a blocker that another thread is launching. If this command were parked, that
+  // thread would have to launch it too.
   spinUntil([&] { return Blocker.state() != CommandState::Claimed; });
   ownBorrowedData(Claimed.execution().Job);
   const SchedulerLock Lock(*this);
@@ -89,7 +90,7 @@ bool Scheduler::park(Command &Claimed, Command &Blocker) {
   assert(!Claimed.parking(Lock).Blocker && "a command is parked in one place");
   Claimed.parking(Lock).Blocker = &Blocker;
   Blocker.parking(Lock).Parked.emplace_back(&Claimed);
-  // `drain` may be waiting for this, in a host task that is itself active.
+  // Wake `drain` if all that may still be active are sleeping host tasks and its own caller.
   if (--Active <= AwaitedByTasks.size() + 1)
     Changed.notify_all();
   return true;

@@ -53,8 +53,12 @@ void Scheduler::runDeferredFrees() {
 [[gnu::noinline]] void Scheduler::runDeferredFrees(StreamPool &Streams) {
   MemoryPool &Memory = Streams.device().memory();
   DeferredFrees &Frees = Memory.deferredFrees();
-  // A stream that is taking custom work counts as idle until it has all of that work.
-  if (!Stream::isAddingCustomWork() && Streams.isIdle())
+  // Custom work and a blocking copy take their place on a stream only when they have been added.
+  const auto HasActiveCommands = [this] {
+    const SchedulerLock Lock(*this);
+    return Active != 0;
+  };
+  if (!Stream::isAddingCustomWork() && !HasActiveCommands() && Streams.isIdle())
     Frees.freeAll();
   else if (Frees.bytes() > Memory.spareLimit() && Frees.volunteer())
     (void)Helpers.post([&Frees] {

@@ -46,6 +46,7 @@ Stream::Stream(Device &Dev, StreamId Id, Priority Level, KernelLogs &Logs, BusyS
 
 Stream::~Stream() {
   Last = nullptr;
+  delete KeptFailure.load();
   for (const MemoryBlock &Each : Scratch)
     Dev.memory().release(Each);
   if (Dev.hasLostDriver())
@@ -163,7 +164,7 @@ Result<CommandMarker> Stream::markerOf(Command &Placed) {
 /// Releases the lock around whatever may take long: the program's code, and a blocking copy.
 Status Stream::addWork(Command &Next, StreamLock &Lock) {
   Execution &Run = Next.execution();
-  // A thread that waits for the work reads the clock itself.
+  // Only work that the stream runs gets a start marker. Otherwise a thread reads the clock.
   if (Run.Times && Next.runner() == Runner::Stream) {
     const Result<MarkerId> Start = TheBackend.record(Id, /*Timed=*/true);
     if (Start.failed())
@@ -270,6 +271,9 @@ void Stream::dropTail() {
 
 Status Stream::notePassed(std::uint64_t Position, Status Outcome) {
   assert(Position <= Issued.load(std::memory_order_relaxed));
+  if (KeptFailure.load(std::memory_order_relaxed)) [[unlikely]]
+    if (const std::unique_ptr<Status> Kept{KeptFailure.exchange(nullptr)})
+      Outcome = *Kept;
   // Memory is reused once its users count as complete, so a failed wait gets a second try.
   if (Outcome.failed())
     (void)TheBackend.synchronize(Id);
@@ -283,7 +287,8 @@ Status Stream::notePassed(std::uint64_t Position, Status Outcome) {
 
 Result<bool> Stream::notePolled(std::uint64_t Position, Result<bool> Done) {
   if (Done.failed() || *Done)
-    (void)notePassed(Position, Done.status());
+    if (Status Outcome = notePassed(Position, Done.status()); Outcome.failed())
+      return Outcome;
   return Done;
 }
 
@@ -291,8 +296,14 @@ bool Stream::isIdle() {
   const std::uint64_t Position = Issued.load(std::memory_order_acquire);
   if (hasPassed(Position) || Dev.hasLostDriver())
     return true;
+  if (KeptFailure.load())
+    return false;
   const Result<bool> Idle = TheBackend.isIdle(Id);
-  return !Idle.failed() && *notePolled(Position, Idle);
+  const Status Outcome =
+      Idle.failed() || !*Idle ? Idle.status() : notePassed(Position, Status::ok());
+  if (Outcome.failed())
+    delete KeptFailure.exchange(new Status(Outcome));
+  return !Outcome.failed() && *Idle;
 }
 
 Status Stream::awaitAll() {

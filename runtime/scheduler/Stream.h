@@ -118,6 +118,9 @@ private:
   ForeignPoint LastFollowed;
   /// The last block is in use. Kernels in flight may hold the smaller ones before it.
   std::vector<MemoryBlock> Scratch;
+
+  /// A back end may report a failure only once. This owns one that isIdle was told of.
+  Atomic<Status *> KeptFailure{nullptr};
 };
 
 } // namespace falx

@@ -115,7 +115,8 @@ void Scheduler::afterWait() {
 }
 
 void Scheduler::drain() {
-  {
+  // A native command that calls exit holds up its own thread's commands, so none is waited for.
+  if (!Stream::isAddingCustomWork()) {
     // A host task may itself be what calls exit. Others may be waiting for that one, or for a host
     // accessor that will never be released.
     const std::size_t Own = isRunningTask() ? 1 : 0;

@@ -41,8 +41,8 @@ void chooseRunner(DraftCommand &New, const Request &Wanted) {
     New.runOn(Runner::Host);
     New.markWaitsOnUser();
   } else if (Wanted.blocksCaller() && !New->queue()->sharedStream()) {
-    // Except on a stream that the program shares, where it must keep its place among the program's
-    // own work, a helper thread does the blocking.
+    // A helper thread makes the blocking call. On a stream that the program shares, the caller has
+    // to make it, so that it keeps its place among the program's own work.
     New.runOn(Runner::Host);
   }
 }
@@ -70,9 +70,6 @@ void Submitter::followEvent(DraftCommand &New, const falx_event &Given) const {
   Queue &Q = *New->queue();
   for (const falx_event *Each : std::span(Given.dependencies, Given.dependency_count))
     followEvent(New, *Each);
-  if (Q.hasExternalEvent())
-    if (const Ref<falx_event> External = Q.takeExternalEvent())
-      followEvent(New, *External);
   if (Q.order().joinsAll(Given))
     for (Ref<Command> &Earlier : Q.unfinishedCommands())
       New.addDependency(std::move(Earlier), Reason::QueueOrder);
@@ -101,12 +98,19 @@ Status Submitter::submit(Queue &Q, const falx_command &Given, falx_event **Handl
     Run.Job = Ref<CustomWork>(Custom);
   chooseRunner(New, Wanted);
   followEvents(New, Given);
+  Ref<falx_event> External = Q.hasExternalEvent() ? Q.takeExternalEvent() : nullptr;
+  if (External)
+    followEvent(New, *External);
   if (Handle)
     New.openEvent();
 
   const bool IsBarrier = Given.kind == FALX_COMMAND_BARRIER;
-  if (Status Added = addToGraph(Sched, New, Wanted.uses(), IsBarrier); Added.failed())
+  if (Status Added = addToGraph(Sched, New, Wanted.uses(), IsBarrier); Added.failed()) {
+    // The program may submit again, and that command must still follow the event.
+    if (External && !Q.hasExternalEvent())
+      Q.setExternalEvent(std::move(External));
     return Added;
+  }
   Wanted.bind(Run.Job);
   Status Refusal = Sched.enqueue(*New);
   if (Handle && !Refusal.failed())

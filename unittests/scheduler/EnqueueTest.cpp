@@ -168,6 +168,19 @@ TEST_F(Enqueue, ShortLivedQueuesShareAStream) {
   }
 }
 
+TEST_F(Enqueue, FailureThatASearchForAnIdleStreamSawReachesTheWaiter) {
+  const sycl::event Failed = [&] {
+    sycl::queue Dropped(collectErrors());
+    return nothing(Dropped);
+  }();
+  Stream &Used = *commandOf(Failed).stream();
+  EXPECT_CALL(Gpu, isIdle)
+      .WillOnce(Return(Status(FALX_ERRC_RUNTIME, "told only once")))
+      .WillRepeatedly(DoDefault());
+  EXPECT_FALSE(Used.isIdle());
+  EXPECT_EQ(Used.await(commandOf(Failed)).message(), "told only once");
+}
+
 TEST_F(Enqueue, FinishedCommandsAreFreedWithNoWait) {
   sycl::queue Queue;
   IntBuffer Data(1);

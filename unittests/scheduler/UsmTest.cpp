@@ -155,6 +155,41 @@ TEST_F(Usm, NoWaitOrPollFreesMemoryWhileTheDeviceIsBusy) {
   Mock::VerifyAndClearExpectations(&Gpu);
 }
 
+TEST_F(Usm, NoWaitFreesMemoryWhileAHelperIsInsideACopy) {
+  sycl::queue Queue(InOrder);
+  void *const Freed = sycl::malloc_shared(8, Queue);
+  std::vector<char> Pageable(1 << 20);
+  void *const Target = sycl::malloc_device(Pageable.size(), Queue);
+  std::promise<void> Entered, Leave;
+  EXPECT_CALL(Gpu, copy).WillOnce([&](auto... Arguments) {
+    Entered.set_value();
+    Leave.get_future().wait();
+    return Gpu.FakeBackend::copy(Arguments...);
+  });
+  const sycl::event First = nothing(Queue);
+  sycl::free(Freed, Queue);
+  EXPECT_CALL(Gpu, deallocate).Times(0);
+  Queue.memcpy(Target, Pageable.data(), Pageable.size());
+  Entered.get_future().wait();
+  First.wait();
+  EXPECT_CALL(Gpu, deallocate).WillRepeatedly(DoDefault());
+  Leave.set_value();
+  Queue.wait();
+}
+
+TEST_F(Usm, AsyncFreeOnAnOutOfOrderQueueFollowsItsEarlierCommands) {
+  namespace experimental = sycl::ext::oneapi::experimental;
+  sycl::queue Queue;
+  const experimental::memory_pool Pool(Queue, sycl::usm::alloc::device);
+  void *const Memory = experimental::async_malloc_from_pool(Queue, 256, Pool);
+  Gate User(Queue);
+  experimental::async_free(Queue, Memory);
+  EXPECT_EQ(Pool.get_used_size_current(), 256U);
+  User.open();
+  Queue.wait();
+  EXPECT_EQ(Pool.get_used_size_current(), 0U);
+}
+
 TEST_F(Usm, AnotherThreadWaitsToFreeALargeBlockOfABusyDevice) {
   Gpu.DeviceFacts.global_memory_bytes = 8192;
   sycl::queue Queue(InOrder);

@@ -18,6 +18,7 @@ MockBackend::MockBackend(falx_backend Kind, unsigned DeviceCount) : FakeBackend(
   FALX_DELEGATE(copy);
   FALX_DELEGATE(fill);
   FALX_DELEGATE(synchronize);
+  FALX_DELEGATE(isIdle);
   FALX_DELEGATE(record);
   FALX_DELEGATE(orderAfter);
   FALX_DELEGATE(now);

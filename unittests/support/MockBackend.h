@@ -26,6 +26,7 @@ public:
   MOCK_METHOD(Status, fill, (StreamId, const Fill &), (override));
   MOCK_METHOD(void, hint, (StreamId, const Hint &), (override));
   MOCK_METHOD(Status, synchronize, (StreamId), (override));
+  MOCK_METHOD(Result<bool>, isIdle, (StreamId), (override));
   MOCK_METHOD(Result<MarkerId>, record, (StreamId, bool), (override));
   MOCK_METHOD(Status, orderAfter, (StreamId, MarkerId), (override));
   MOCK_METHOD(Result<std::uint64_t>, now, (DeviceId), (override));

@@ -77,13 +77,13 @@ public:
     return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)};
   }
 
-  /// Never leaves the total zero, which would mean that the kernel has no stream.
+  /// Never leaves the total zero, which would mean that the kernel has no sycl::stream.
   void reserve_log(std::size_t characters) {
     log_bytes += characters < UINT32_MAX ? characters + 1 : UINT32_MAX;
   }
 
   void begin(falx_command_kind action) {
-    if (kind != FALX_COMMAND_NONE)
+    if (kind != FALX_COMMAND_NONE || owned.destroy)
       raise(errc::invalid, "a command group holds one kernel, copy or host task; submit each in "
                            "a group of its own");
     kind = action;
@@ -149,11 +149,9 @@ public:
 
   /// The memory goes back to its pool once the command is complete.
   void set_free(void *freed, bool after_queue) {
-    // Only a group that has no command yet can take this one.
-    begin(FALX_COMMAND_NONE);
-    if (owned.destroy)
-      raise(errc::invalid,
-            "a command group holds one async_free; submit each in a group of its own");
+    // An out-of-order queue needs a barrier to put this after the memory's users.
+    const bool is_in_order = (falx_queue_flags(queue) & FALX_QUEUE_IN_ORDER) != 0;
+    begin(after_queue && !is_in_order ? FALX_COMMAND_BARRIER : FALX_COMMAND_NONE);
     check(falx_pool_free(queue, freed, after_queue, &owned));
   }
 
@@ -169,7 +167,7 @@ public:
                             std::exchange(owned, {}), &kernel};
     if (kind != FALX_COMMAND_KERNEL)
       return command;
-    // Objects of every release share this class, so it cannot hold the launch itself.
+    // Stored objects share this class's layout, so the larger `launch` lives in the caller's frame.
     launch = {sizeof launch, 0, kernel};
     // A kernel without work-groups may not hold a local accessor, so any that were made are unused.
     launch.kernel.local_bytes = kernel.record->kind >= FALX_KERNEL_ND_RANGE ? local_bytes : 0;
