@@ -152,7 +152,7 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
   if (Error Problem = selectKernels(Work, Compiler, Wanted.AheadOfTime))
     return Problem;
 
-  // Only the CPU checks, and the others need the simplification that checked kernel IR lacks.
+  // GPUs run checked kernels unchecked. Checked IR was barely simplified, so it is flattened again.
   const bool Unchecks =
       Work.For.Triple != format::CpuTriple && std::exchange(Work.Choices.Checked, false);
   if (!Work.Choices.Checked)

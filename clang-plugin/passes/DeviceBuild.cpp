@@ -99,7 +99,7 @@ void DeviceBuild::runAll(Passes Wanted) {
       Done.push_back({Each, Portable.Hidden});
   if (Done.size() == 1)
     return;
-  // The user did not ask for portable code, and must not take its warnings for a target's.
+  // Only GPUs were asked for, so Clang's warnings from the portable pass are dropped.
   if (Given.GpusSuffice)
     std::erase_if(Portable.Findings, [](const Finding &Each) { return Each.ClangId != 0; });
   if (HasFailed) {

@@ -58,7 +58,7 @@ private:
   std::once_flag FindsTargets;
   std::optional<TargetList> Targets;
   std::list<DevicePass> Done;
-  /// What a portable pass read that then was given up.
+  /// The files of a portable pass that failed and was dropped. -MD must still list them.
   std::vector<std::pair<std::string, bool>> OtherFiles;
   llvm::thread Worker;
 };

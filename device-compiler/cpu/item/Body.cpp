@@ -88,6 +88,7 @@ private:
     case Builtin::Broadcast:
       return Call.getArgOperand(1);
     default:
+      assert(isCollective(calledBuiltin(Call)) && "a team's builtin has no case here");
       if (constantArgument<Collective>(Call, 1) == Collective::ExclusiveScan)
         return Operation::of(Call).identity(Call.getType());
       return Call.getArgOperand(3);

@@ -116,8 +116,10 @@ Shape Divergence::compute(const Instruction &I) const {
   if (teamOf(I)) {
     if (calledBuiltin(I) == Builtin::Shuffle)
       return UniformIf(shape(I.getOperand(1)).isUniform());
-    return UniformIf(!isCollective(calledBuiltin(I)) ||
-                     constantArgument<Collective>(cast<CallInst>(I), 1) == Collective::Reduce);
+    if (isCollective(calledBuiltin(I)))
+      return UniformIf(constantArgument<Collective>(cast<CallInst>(I), 1) == Collective::Reduce);
+    return UniformIf(
+        is_contained({Builtin::Barrier, Builtin::Broadcast, Builtin::Ballot}, calledBuiltin(I)));
   }
   return I.mayReadOrWriteMemory() ? Shape::varying() : rule(I).Result;
 }
