@@ -1,12 +1,15 @@
 #include "device-compiler/gpu/Lowering.h"
 
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Linking.h"
 #include "device-compiler/Passes.h"
 #include "device-compiler/gpu/Interleave.h"
 
 #include "falx/records.h"
 #include "format/Launch.h"
+#include "sycl/detail/device_builtins.hpp"
 
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -23,6 +26,29 @@ static void forgetFalseConvergence(Function &Entry) {
       Call->removeFnAttr(Attribute::Convergent);
 }
 
+/// To SYCL a kernel's captures are private memory, but a GPU keeps them among its parameters, which
+/// it takes for global memory. This corrects each test of a pointer's space.
+static void countArgumentAsPrivate(Kernel &K) {
+  using sycl::detail::memory_space;
+  for (Instruction &I : make_early_inc_range(instructions(K.Entry))) {
+    if (calledBuiltin(I) != Builtin::PointsInto)
+      continue;
+    const auto Space = memory_space(cast<ConstantInt>(I.getOperand(0))->getZExtValue());
+    if (Space == memory_space::local)
+      continue;
+    IRBuilder<> Builder(&I);
+    const auto Address = [&](Value *Pointer) {
+      return Builder.CreatePtrToInt(Builder.CreateAddrSpaceCast(Pointer, Builder.getPtrTy()),
+                                    Builder.getInt64Ty());
+    };
+    Value *Offset = Builder.CreateSub(Address(I.getOperand(1)), Address(K.Entry->getArg(0)));
+    Value *IsCapture = Builder.CreateICmpULT(Offset, Builder.getInt64(K.Traits.ArgumentSize));
+    I.replaceAllUsesWith(Builder.CreateSelect(
+        IsCapture, Builder.getInt1(Space == memory_space::private_), Builder.Insert(I.clone())));
+    I.eraseFromParent();
+  }
+}
+
 unsigned maxGroupItems(const KernelTraits &Traits) {
   if (Traits.Kind == FALX_KERNEL_SINGLE_TASK)
     return 1;
@@ -35,6 +61,12 @@ unsigned maxGroupItems(const KernelTraits &Traits) {
 Error lower(Unit &Work, const Vendor &Gpu) {
   Module &M = Work.M;
   lowerMaths(Work, Gpu.Maths);
+  if (!callsOf(M, Builtin::PointsInto).empty()) {
+    // A debug build still has its functions, and they cannot see the argument.
+    if (isDebugBuild(M, Work.Choices))
+      flatten(M);
+    for_each(Work.Kernels, countArgumentAsPrivate);
+  }
   if (Error Problem = linkLibrary(M, Gpu.Library))
     return Problem;
   if (isDebugBuild(M, Work.Choices) || any_of(M, [](Function &F) { return F.hasLocalLinkage(); }))

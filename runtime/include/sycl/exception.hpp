@@ -74,7 +74,7 @@ inline std::error_code make_error_code(errc code) noexcept {
 /// The members that take or give a context are defined in context.hpp.
 class FALX_API exception : public virtual std::exception {
 public:
-  exception(std::error_code ec, const char *what_arg) : error(ec), text(what_arg) {}
+  exception(std::error_code ec, const char *what_arg) : error{ec}, text(what_arg) {}
   exception(std::error_code ec, const std::string &what_arg) : exception(ec, what_arg.c_str()) {}
   exception(std::error_code ec) : exception(ec, ec.message()) {}
   exception(int ev, const std::error_category &ecat, const char *what_arg)

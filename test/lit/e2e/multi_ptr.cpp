@@ -57,6 +57,23 @@ int main() {
   EXPECT(values[3] == 50 && values[7] == 7);
   EXPECT(values[4] == 2 && values[5] == 4 && values[6] == 1);
 
+  // A capture is private memory, and so is a copy of one.
+  {
+    struct table {
+      int cells[8];
+    } const captured{{1}};
+    buffer<int> answers(values, 2);
+    queue().submit([&](handler &group) {
+      const accessor out(answers, group);
+      group.single_task([=] {
+        table copy = captured;
+        out[0] = spaces_of(const_cast<int *>(&captured.cells[out[0] & 7]));
+        out[1] = spaces_of(&copy.cells[out[1] & 7]);
+      });
+    });
+  }
+  EXPECT(values[0] == 4 && values[1] == 4);
+
   int on_host = 0;
   EXPECT(spaces_of(&on_host) == 1 + 4);
 }
