@@ -3,6 +3,7 @@
 #include "device-compiler/Barriers.h"
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Retarget.h"
 #include "device-compiler/VectorIndices.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -16,6 +17,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 
 #include <mutex>
 
@@ -174,6 +176,13 @@ void flatten(Module &M) {
   // pointers from address space inference if it ran before SROA had seen their uses.
   runPasses(M, "function(instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,early-cse),"
                "globaldce");
+}
+
+void inferAddressSpaces(Function &F) {
+  // With no target machine, the pass knows nothing of where stack slots are.
+  FunctionAnalysisManager Analyses;
+  PassBuilder().registerFunctionAnalyses(Analyses);
+  InferAddressSpacesPass(GenericSpace).run(F, Analyses);
 }
 
 bool isDebugBuild(const Module &M, const Options &Choices) {

@@ -39,6 +39,11 @@ void flatten(llvm::Module &M);
 /// Like flatten, but no two accesses to memory become one, so each keeps its source line.
 void flattenForChecking(llvm::Module &M);
 
+/// Gives each access through a generic pointer the address space that the pointer was cast from.
+/// Stack slots stay generic: the optimiser may yet replace one with the memory that it is a copy
+/// of, and would leave the cast behind.
+void inferAddressSpaces(llvm::Function &F);
+
 /// Whether `M` was built with -O0 -g, so that a debugger should find its variables.
 bool isDebugBuild(const llvm::Module &M, const Options &Choices);
 

@@ -111,7 +111,8 @@ class NvidiaCompiler final : public TargetCompiler {
     for (Kernel &K : Work.Kernels)
       describeEntry(K);
     // LLVM would do this only when it generates code, too late to learn alignments from it.
-    runPasses(M, "function(infer-address-spaces)", Machine->get());
+    for (Kernel &K : Work.Kernels)
+      inferAddressSpaces(*K.Entry);
     gpu::optimizeEntries(Work, describeVendor(), **Machine, OptLevel);
     // LLVM leaves a loop with a small bound but no fixed length, as a sub-group's stride often has.
     if (OptLevel == 3)
