@@ -35,22 +35,24 @@ gpu::Vendor describeVendor() {
           {FloatIntrinsics, HalfIntrinsics, /*HasApproximations=*/true}};
 }
 
-void foldGeneration(Module &M, const amd::TargetId &Id) {
-  Function *Query = M.getFunction("__falx_amd_generation");
+/// Answers one of the device library's questions about the target.
+void foldQuery(Function &Entry, StringRef Name, unsigned Answer) {
+  Function *Query = Entry.getParent()->getFunction(Name);
   if (!Query)
     return;
-  for (User *Call : make_early_inc_range(Query->users())) {
-    Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Id.generation()));
-    cast<Instruction>(Call)->eraseFromParent();
-  }
+  for (User *Caller : make_early_inc_range(Query->users()))
+    if (auto *Call = cast<Instruction>(Caller); Call->getFunction() == &Entry) {
+      Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Answer));
+      Call->eraseFromParent();
+    }
 }
 
 void describeEntry(const Kernel &K, const amd::TargetId &Id) {
   Function &Entry = *K.Entry;
+  const unsigned WaveSize = Id.waveSizeFor(K.Facts.SubGroupSize);
   Entry.setVisibility(GlobalValue::ProtectedVisibility);
   Entry.addFnAttr("target-cpu", Id.Processor);
-  Entry.addFnAttr("target-features",
-                  Id.features() + "+wavefrontsize" + std::to_string(K.Facts.SubGroupSize));
+  Entry.addFnAttr("target-features", Id.features() + "+wavefrontsize" + std::to_string(WaveSize));
   Entry.addFnAttr("uniform-work-group-size", "true");
 
   const bool IsFixed = K.Traits.Kind == FALX_KERNEL_ND_RANGE && K.Traits.GroupSize[0];
@@ -75,7 +77,7 @@ void budgetRegistersFor(Function &Entry, unsigned GroupItems) {
 
 class AmdCompiler final : public TargetCompiler {
   bool hasSubGroupSize(StringRef Arch, unsigned Size) const override {
-    return amd::TargetId{Arch.split(':').first.str(), {}}.hasWaveSize(Size);
+    return Size == 32 || amd::TargetId{Arch.split(':').first.str(), {}}.hasWaveSize(Size);
   }
 
   Expected<TargetCode> compile(Unit &Work) const override {
@@ -96,9 +98,11 @@ class AmdCompiler final : public TargetCompiler {
     }
     if (Error Problem = gpu::lower(Work, describeVendor()))
       return Problem;
-    foldGeneration(M, *Id);
-    for (Kernel &K : Work.Kernels)
+    for (Kernel &K : Work.Kernels) {
+      foldQuery(*K.Entry, "__falx_amd_generation", Id->generation());
+      foldQuery(*K.Entry, "__falx_amd_wave_size", Id->waveSizeFor(K.Facts.SubGroupSize));
       describeEntry(K, *Id);
+    }
     M.setModuleFlag(Module::Error, "amdhsa_code_object_version", 100 * Work.CodeObject);
     gpu::optimizeEntries(Work, describeVendor(), **Machine, OptLevel);
     gpu::finishEntries(Work);

@@ -27,6 +27,10 @@ struct TargetId {
   /// 9 for gfx90a, 11 for gfx1100.
   unsigned generation() const;
   bool hasWaveSize(unsigned Size) const;
+  /// The wave that runs sub-groups of this size. It holds two of 32 if it can have no fewer lanes.
+  unsigned waveSizeFor(unsigned SubGroupSize) const {
+    return hasWaveSize(SubGroupSize) ? SubGroupSize : 64;
+  }
 };
 
 } // namespace falx::compiler::amd

@@ -9,6 +9,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 using namespace llvm::object;
@@ -134,8 +135,10 @@ Expected<std::unique_ptr<MCSubtargetInfo>> processorOf(const Code &Compiled) {
   const Target *Found = TargetRegistry::lookupTarget(Parsed, Message);
   if (!Found)
     return createStringError(Message);
+  // Before gfx10 a wave has 64 lanes, whatever the sub-group's size.
+  const bool ChoosesWave = Parsed.isAMDGCN() && AMDGPU::getIsaVersion(Name).Major >= 10;
   const std::string Features =
-      Parsed.isAMDGCN() ? "+wavefrontsize" + utostr(Compiled.Facts.SubGroupSize) : "";
+      ChoosesWave ? "+wavefrontsize" + utostr(Compiled.Facts.SubGroupSize) : "";
   return std::unique_ptr<MCSubtargetInfo>(Found->createMCSubtargetInfo(Parsed, Name, Features));
 }
 

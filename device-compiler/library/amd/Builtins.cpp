@@ -5,6 +5,8 @@ namespace falx::device {
 
 /// The compiler replaces this with a constant: 9 for gfx90a, 11 for gfx1100.
 extern "C" [[gnu::const]] unsigned __falx_amd_generation() noexcept;
+/// The same, for the kernel's wave: 32 or 64.
+extern "C" [[gnu::const]] unsigned __falx_amd_wave_size() noexcept;
 
 // Clang's builtins for these insist on a processor that has them.
 Word permuteAcrossRows(Word Old, Word Value, Word Low, Word High, bool FetchInactive,
@@ -22,12 +24,19 @@ template <unsigned Control, unsigned Rows = 0xf>
   return __builtin_amdgcn_update_dpp(Otherwise, Value, Control, Rows, 0xf, false);
 }
 
+/// A GPU with only waves of 64 runs two sub-groups of 32 in each. They may diverge, so what is the
+/// same throughout a sub-group need not be so throughout the wave.
+bool isHalfWave() { return __falx_sub_group_max_size() < __falx_amd_wave_size(); }
+
+/// Where a half wave starts in its wave.
+unsigned firstLaneOfHalf() { return __falx_sub_group_id() % 2 * 32; }
+
 /// In a wave of 64 on gfx10, no permutation crosses between the halves.
 Word shuffleLaneByLane(Word Value, unsigned Source) {
   Word Result = 0;
 #pragma nounroll
   for (unsigned Lane = 0; Lane < 64; ++Lane) {
-    const Word Offered = readLane(Value, Lane);
+    const Word Offered = __builtin_amdgcn_readlane(Value, Lane);
     Result = Lane == Source ? Offered : Result;
   }
   return Result;
@@ -35,7 +44,9 @@ Word shuffleLaneByLane(Word Value, unsigned Source) {
 
 } // namespace
 
-Word readLane(Word Value, unsigned Lane) { return __builtin_amdgcn_readlane(Value, Lane); }
+Word readLane(Word Value, unsigned Lane) {
+  return isHalfWave() ? __falx_shuffle(Value, Lane) : __builtin_amdgcn_readlane(Value, Lane);
+}
 
 Word scanStep(Word Value, Word Identity, unsigned Step) {
   switch (Step) {
@@ -63,10 +74,15 @@ Word __falx_shuffle(Word Value, unsigned Source) noexcept {
     return shuffleLaneByLane(Value, Source);
   if (__falx_sub_group_max_size() == 64 && __falx_amd_generation() == 11)
     return shuffleWave(Value, Source);
+  if (isHalfWave())
+    Source = firstLaneOfHalf() + Source % 32;
   return __builtin_amdgcn_ds_bpermute(Source * sizeof(Word), Value);
 }
 
-std::uint64_t __falx_ballot(bool Predicate) noexcept { return ballot(Predicate); }
+std::uint64_t __falx_ballot(bool Predicate) noexcept {
+  const std::uint64_t Votes = ballot(Predicate);
+  return isHalfWave() ? Word(Votes >> firstLaneOfHalf()) : Votes;
+}
 
 void __falx_barrier(team Scope) noexcept {
   if (Scope == team::work_group) {

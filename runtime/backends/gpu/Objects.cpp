@@ -25,8 +25,8 @@ Gpu::Gpu(GpuDriver &Driver, DeviceId Id, DeviceDescription Given)
   Facts.aspects |= CommonAspects | aspectBits({FALX_ASPECT_GPU});
   Facts.cache_line_bytes = 128;
   Facts.max_group_size = std::min(Facts.max_group_size, format::MaxGroupSize);
-  // RDNA's waves have 32 lanes, unless the code asks for 64.
-  Facts.sub_group_sizes = Facts.default_sub_group_size | (IsAmd ? 64 : 0);
+  // RDNA's waves have 32 lanes unless the code asks for 64, and other AMD GPUs halve their waves.
+  Facts.sub_group_sizes = IsAmd ? 32 + 64 : Facts.default_sub_group_size;
   Facts.shares_host_memory |= isAmdApu(About.Target.Arch);
 }
 

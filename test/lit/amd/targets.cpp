@@ -13,12 +13,12 @@
 // WAVE64: .max_flat_workgroup_size: 128
 // WAVE64: .wavefront_size: 64
 
-// RUN: not %{compile} --offload-arch=gfx942 --sub-group-size=32 2> %t.errors
+// RUN: not %{compile} --offload-arch=gfx942 --sub-group-size=16 2> %t.errors
 // RUN: not %{compile} --offload-arch=gfx1100:xnack+ 2>> %t.errors
 // RUN: not %{compile} --offload-arch=gfx90a:xnack 2>> %t.errors
 // RUN: not %{compile} --offload-arch=gfx999 2>> %t.errors
 // RUN: FileCheck %s < %t.errors
-// CHECK: the kernel 'store' requires a sub-group size of 32, which gfx942 does not have
+// CHECK: the kernel 'store' requires a sub-group size of 16, which gfx942 does not have
 // CHECK: gfx1100 has no xnack mode; remove it from 'gfx1100:xnack+'
 // CHECK: 'gfx90a:xnack' is not a target ID
 // CHECK: unknown target 'gfx999'; the known ones are
