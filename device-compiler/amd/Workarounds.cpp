@@ -8,6 +8,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
@@ -48,7 +49,18 @@ static void exposeStoresBeforeBarriers(Function &Entry) {
       I.setMetadata("amdgpu.noclobber", nullptr);
 }
 
+/// On gfx10, the pass that merges a shift or a mask into the instruction before it also does so to
+/// v_movrels, which has no such form. The read of a variable index may only appear during code
+/// generation, so the pass has to go. A process compiles for one target.
+static void keepShiftsApart() {
+  if (cl::Option *Merging = cl::getRegisteredOptions().lookup("amdgpu-sdwa-peephole"))
+    Merging->addOccurrence(0, Merging->ArgStr, "false");
+}
+
 void avoidCodeGeneratorFaults(Function &Entry) {
+  const StringRef Processor = Entry.getFnAttribute("target-cpu").getValueAsString();
+  if (Processor.starts_with("gfx10"))
+    keepShiftsApart();
   padTraps(Entry);
   exposeStoresBeforeBarriers(Entry);
 }
