@@ -20,6 +20,7 @@ HERE = Path(__file__).resolve().parent
 GPU_SIZES = {
     "black_scholes": 1 << 26,
     "convolution_3d": 256,
+    "gemm_matrix": 8192,
     "gemm_tiled": 4096,
     "mandelbrot": 4096,
     "maths": 1 << 21,
@@ -32,6 +33,8 @@ GPU_SIZES = {
     "sub_group_reduce": 1 << 19,
     "transpose": 8192,
 }
+# The many figures of maths would swamp the mean of the others. gemm_matrix's twins need libraries.
+ON_REQUEST = ("maths", "gemm_matrix")
 TIME_UNITS = {"s", "ms", "us"}
 
 
@@ -56,6 +59,7 @@ def choose_contenders(options: argparse.Namespace) -> list[Contender]:
     elif options.device == "cuda":
         nvcc = shlex.split(options.nvcc) + ["-O3", "--extended-lambda"]
         chosen.append(Contender("CUDA", nvcc, "twins/{}.cu"))
+        chosen.append(Contender("cuBLAS", [*nvcc, "-lcublas"], "cublas/{}.cu"))
     else:
         chosen.append(Contender("HIP", ["hipcc", "-O3", "-std=c++17"], "twins/{}.cu"))
     if options.dpcpp:
@@ -130,7 +134,7 @@ def main() -> None:
     build = HERE.parent / "build"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("device", choices=["cpu", "hip", "cuda"])
-    parser.add_argument("workloads", nargs="*", help="such as stream (default: all but maths)")
+    parser.add_argument("workloads", nargs="*", help=f"default: all but {' and '.join(ON_REQUEST)}")
     parser.add_argument("--runs", type=int, default=3, help="the best of these is kept")
     parser.add_argument("--falx", default=shlex.quote(str(build / "bin/falx++")), metavar="COMMAND")
     parser.add_argument("--nvcc", default="nvcc -arch=native", metavar="COMMAND")
@@ -146,10 +150,10 @@ def main() -> None:
     options.programs.mkdir(parents=True, exist_ok=True)
     contenders = choose_contenders(options)
     figures: Figures = defaultdict(dict)
-    # The many figures of maths would swamp the mean of the others.
-    for workload in options.workloads or [name for name in known if name != "maths"]:
+    for workload in options.workloads or [name for name in known if name not in ON_REQUEST]:
         measure(workload, contenders, options, figures)
-    peers = [contender.name for contender in contenders[1:]]
+    measured = {name for row in figures.values() for name in row}
+    peers = [contender.name for contender in contenders[1:] if contender.name in measured]
     print_table(figures, peers)
     if options.plot:
         write_plot(figures, peers, options.plot)

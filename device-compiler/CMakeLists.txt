@@ -3,7 +3,7 @@ find_package(LLD REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/lld)
 add_subdirectory(library)
 
 falx_sources(sources . amd cpu cpu/common cpu/finish cpu/group cpu/item cpu/plan cpu/vectorise
-             gpu nvidia)
+             gpu matrix nvidia)
 add_library(falx-compiler SHARED ${sources} $<TARGET_OBJECTS:falx-device-library>)
 target_link_libraries(falx-compiler PRIVATE falx-llvm lldELF)
 target_precompile_headers(falx-compiler PRIVATE <llvm/Analysis/ValueTracking.h>

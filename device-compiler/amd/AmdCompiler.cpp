@@ -3,11 +3,13 @@
 #include "device-compiler/Passes.h"
 #include "device-compiler/amd/Atomics.h"
 #include "device-compiler/amd/CodeObject.h"
+#include "device-compiler/amd/MatrixCores.h"
 #include "device-compiler/amd/TargetId.h"
 #include "device-compiler/amd/Workarounds.h"
 #include "device-compiler/gpu/Lowering.h"
 #include "device-compiler/gpu/Specialization.h"
 #include "device-compiler/library/Embedded.h"
+#include "device-compiler/matrix/Lowering.h"
 
 #include "falx/records.h"
 
@@ -96,6 +98,9 @@ class AmdCompiler final : public TargetCompiler {
       K.Facts.SubGroupSize = K.Traits.SubGroupSize ? K.Traits.SubGroupSize : NativeWave;
       amd::describeAtomics(K, Work.Choices.UnsafeAtomics);
     }
+    for (Kernel &K : Work.Kernels)
+      if (Error Problem = matrix::lower(K, *amd::matrixHardware(*Id, K.Facts.SubGroupSize)))
+        return Problem;
     if (Error Problem = gpu::lower(Work, describeVendor()))
       return Problem;
     for (Kernel &K : Work.Kernels) {

@@ -49,6 +49,30 @@ static void exposeStoresBeforeBarriers(Function &Entry) {
       I.setMetadata("amdgpu.noclobber", nullptr);
 }
 
+/// On RDNA 3, the code generator does not know that WMMA needs every lane, and sinks it into the
+/// branch that uses its result. It does leave convergent assembly alone, so an empty piece takes
+/// the result, unless another WMMA of the same block does.
+static void pinMatrixProducts(Function &Entry) {
+  const auto IsWmma = [](const Value *V) {
+    const auto *Call = dyn_cast<IntrinsicInst>(V);
+    return Call && Call->getCalledFunction()->getName().starts_with("llvm.amdgcn.wmma.");
+  };
+  for (Instruction &I : make_early_inc_range(instructions(Entry))) {
+    const auto Follows = [&](const User *Next) {
+      return IsWmma(Next) && cast<Instruction>(Next)->getParent() == I.getParent();
+    };
+    if (!IsWmma(&I) || any_of(I.users(), Follows))
+      continue;
+    auto *Signature = FunctionType::get(I.getType(), I.getType(), false);
+    CallInst *Pin =
+        IRBuilder<>(I.getNextNode())
+            .CreateCall(InlineAsm::get(Signature, "", "=v,0", /*hasSideEffects=*/false), &I);
+    Pin->setConvergent();
+    Pin->setDoesNotAccessMemory();
+    I.replaceUsesWithIf(Pin, [&](const Use &Each) { return Each.getUser() != Pin; });
+  }
+}
+
 /// On gfx10, the pass that merges a shift or a mask into the instruction before it also does so to
 /// v_movrels, which has no such form. The read of a variable index may only appear during code
 /// generation, so the pass has to go. A process compiles for one target.
@@ -61,6 +85,8 @@ void avoidCodeGeneratorFaults(Function &Entry) {
   const StringRef Processor = Entry.getFnAttribute("target-cpu").getValueAsString();
   if (Processor.starts_with("gfx10"))
     keepShiftsApart();
+  if (Processor.starts_with("gfx11"))
+    pinMatrixProducts(Entry);
   padTraps(Entry);
   exposeStoresBeforeBarriers(Entry);
 }

@@ -7,6 +7,7 @@
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/Versions.h"
 #include "device-compiler/cpu/item/Checks.h"
+#include "device-compiler/matrix/Lowering.h"
 #include "format/Launch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -95,9 +96,6 @@ void optimiseEntry(Function &Entry, bool HasVectors, TargetMachine &Machine, Isa
 }
 
 Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Level) {
-  if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
-    K.Facts.SubGroupSize =
-        K.Traits.SubGroupSize ? K.Traits.SubGroupSize : format::CpuDefaultSubGroupSize;
   setAttributes(*K.Entry, Work.For.Arch, Level);
   dropAliasMetadata(*K.Entry);
   mapScopes(*K.Entry);
@@ -130,6 +128,13 @@ public:
     auto Machine = makeTargetMachine(format::CpuTriple, LevelName, "", Work.Choices.OptLevel);
     if (!Machine)
       return Machine.takeError();
+    for (Kernel &K : Work.Kernels) {
+      if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
+        K.Facts.SubGroupSize =
+            K.Traits.SubGroupSize ? K.Traits.SubGroupSize : format::CpuDefaultSubGroupSize;
+      if (Error Problem = matrix::lower(K, matrix::Hardware(K.Facts.SubGroupSize)))
+        return Problem;
+    }
     if (Error Problem = isOptimised(Work) && Level >= Isa::Avx2 ? inlineMath(Work) : useLibm(Work))
       return Problem;
     retarget(Work, **Machine, [](unsigned) { return 0U; });

@@ -18,7 +18,8 @@ static bool isApproximate(const Instruction &I) {
   if (I.getOpcode() == Instruction::FDiv)
     return IsRough();
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!Call)
+  // LLVM never folds what takes several work-items, such as a product of matrices.
+  if (!Call || Call->isConvergent())
     return false;
   if (Call->getIntrinsicID() == Intrinsic::sqrt)
     return IsRough();

@@ -6,9 +6,11 @@
 #include "device-compiler/gpu/Lowering.h"
 #include "device-compiler/gpu/Specialization.h"
 #include "device-compiler/library/Embedded.h"
+#include "device-compiler/matrix/Lowering.h"
 #include "device-compiler/nvidia/Architectures.h"
 #include "device-compiler/nvidia/Atomics.h"
 #include "device-compiler/nvidia/DoubleConstants.h"
+#include "device-compiler/nvidia/TensorCores.h"
 
 #include "falx/records.h"
 
@@ -103,6 +105,9 @@ class NvidiaCompiler final : public TargetCompiler {
 
     for (Kernel &K : Work.Kernels)
       K.Facts.SubGroupSize = WarpSize;
+    for (Kernel &K : Work.Kernels)
+      if (Error Problem = matrix::lower(K, *nvidia::matrixHardware(*Arch)))
+        return Problem;
     if (Error Problem = gpu::lower(Work, describeVendor()))
       return Problem;
     // The driver does not optimise PTX that has debug information.

@@ -1,5 +1,6 @@
 #include "runtime/submit/LaunchChecks.h"
 
+#include "format/Matrix.h"
 #include "runtime/support/Text.h"
 
 #include <algorithm>
@@ -51,6 +52,12 @@ static Status checkGroups(const falx_kernel_command &Wanted, const LoadedKernel 
     if (Wanted.group_size[Axis] > Facts.max_group_extent[Axis])
       return Refuse(" exceeds the " + Show(Facts.max_group_extent) + " that " + Facts.name +
                     " allows");
+  if (const unsigned Lanes = Kernel.Facts.SubGroupSize;
+      Kernel.Facts.Flags & format::UsesMatrices && *product(Wanted.group_size) % Lanes != 0)
+    return Refuse(" leaves a partial sub-group, and a joint_matrix needs a whole one. Use a "
+                  "multiple of " +
+                  std::to_string(Lanes) + " work-items, the kernel's max_sub_group_size on " +
+                  Facts.name + ".");
   return Status::ok();
 }
 

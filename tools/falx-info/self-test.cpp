@@ -147,6 +147,48 @@ std::string collectives(sycl::queue &q) {
   return "";
 }
 
+template <typename T, typename Sum> void check_product(sycl::queue &q, const std::string &what) {
+  using namespace experimental::matrix;
+  constexpr int side = 16, size = side * side;
+  // Neither is symmetric, so a matrix that is transposed or scrambled gives another product.
+  constexpr auto left = [](int i) { return i % 7 - i / side % 3; };
+  constexpr auto right = [](int i) { return i % 5 - i / side % 4; };
+  const array<T> in(q, 2 * size);
+  const array<Sum> out(q, size);
+  q.parallel_for(size, [=, in = in.data](sycl::id<1> i) {
+    in[i] = T(left(int(i))), in[size + i] = T(right(int(i)));
+  });
+  q.parallel_for(sycl::nd_range<1>(group_size, group_size),
+                 [in = in.data, out = out.data](sycl::nd_item<1> item) {
+                   const sycl::sub_group team = item.get_sub_group();
+                   if (team.get_group_linear_id() != 0)
+                     return;
+                   joint_matrix<sycl::sub_group, T, use::a, side, side, layout::row_major> a;
+                   joint_matrix<sycl::sub_group, T, use::b, side, side, layout::row_major> b;
+                   joint_matrix<sycl::sub_group, Sum, use::accumulator, side, side> c;
+                   joint_matrix_load(team, a, sycl::global_ptr<T>(in), side);
+                   joint_matrix_load(team, b, sycl::global_ptr<T>(in + size), side);
+                   joint_matrix_fill(team, c, 1);
+                   joint_matrix_mad(team, c, a, b, c);
+                   joint_matrix_store(team, c, sycl::global_ptr<Sum>(out), side, layout::row_major);
+                 });
+  const std::vector<Sum> got = out.read();
+  expect_each(ints(got.begin(), got.end()), what, [=](int i) {
+    int sum = 1;
+    for (int k = 0; k < side; ++k)
+      sum += left(i / side * side + k) * right(k * side + i % side);
+    return sum;
+  });
+}
+
+std::string matrices(sycl::queue &q) {
+  check_product<sycl::half, float>(q, "a product of half");
+  check_product<sycl::ext::oneapi::bfloat16, float>(q, "a product of bfloat16");
+  check_product<std::int8_t, int>(q, "a product of int8_t");
+  check_product<double, double>(q, "a product of double");
+  return "";
+}
+
 template <typename T> void check_maths(sycl::queue &q) {
   constexpr const char *names[] = {"exp", "log", "sin", "sqrt"};
   const array<T> out(q, 4 * count);
@@ -307,7 +349,7 @@ constexpr std::pair<const char *, std::string (*)(sycl::queue &)> checks[] = {
     {"printing", printing}, {"profiling", profiling},
     {"graphs", graphs},     {"jit", jit},
     {"peers", peers},       {"bandwidth", bandwidth},
-    {"launches", launches}};
+    {"launches", launches}, {"matrices", matrices}};
 
 } // namespace
 

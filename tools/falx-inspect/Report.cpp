@@ -1,5 +1,6 @@
 #include "tools/falx-inspect/Report.h"
 
+#include "format/Matrix.h"
 #include "tools/falx-inspect/Occupancy.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -42,6 +43,14 @@ Error addAmdFields(json::Object &Fields, const Code &Compiled, StringRef Symbol,
   return Error::success();
 }
 
+/// How the kernel multiplies matrices, or null if it does not.
+json::Value matrixMethod(const format::KernelFacts &Facts) {
+  const bool InSoftware = Facts.Flags & format::MultipliesInSoftware;
+  if (Facts.Flags & format::MultipliesInHardware)
+    return InSoftware ? "matrix instructions and plain arithmetic" : "matrix instructions";
+  return InSoftware ? json::Value("plain arithmetic") : nullptr;
+}
+
 Expected<json::Value> describe(const Code &Compiled, StringRef Symbol, const Questions &Asked) {
   const ImageView &Holder = Compiled.Holder->view();
   json::Object Fields{{"triple", text(Holder.Triple)},
@@ -49,7 +58,8 @@ Expected<json::Value> describe(const Code &Compiled, StringRef Symbol, const Que
                       {"embedded", Compiled.IsEmbedded},
                       {"sub_group_size", Compiled.Facts.SubGroupSize},
                       {"local_bytes", Compiled.Facts.StaticLocalBytes},
-                      {"scratch_bytes", Compiled.Facts.PrivateBytes}};
+                      {"scratch_bytes", Compiled.Facts.PrivateBytes},
+                      {"joint_matrix_mad", matrixMethod(Compiled.Facts)}};
   if (Holder.Triple == format::AmdTriple)
     if (Error Problem = addAmdFields(Fields, Compiled, Symbol, Asked))
       return Problem;
@@ -89,6 +99,8 @@ void printTarget(raw_ostream &Out, const json::Object &Fields) {
   printRow(Out, {Fields.getString("arch")->str() + (*Fields.getBoolean("embedded") ? "" : " (JIT)"),
                  Cell("sub_group_size"), Cell("vgprs"), Cell("sgprs"), Spills, Cell("local_bytes"),
                  Cell("scratch_bytes"), Cell("code_bytes"), Waves});
+  if (const std::optional<StringRef> Method = Fields.getString("joint_matrix_mad"))
+    Out << "    joint_matrix_mad uses " << *Method << '\n';
 }
 
 void printKernel(raw_ostream &Out, const json::Object &Fields) {

@@ -88,6 +88,25 @@ std::uint64_t __falx_collective_u64(team, collective, combiner, std::uint64_t) n
 float __falx_collective_f32(team, collective, combiner, float) noexcept;
 double __falx_collective_f64(team, collective, combiner, double) noexcept;
 
+// A matrix belongs to a whole sub-group, and each work-item keeps its share in a `fragment`. A
+// `kind` is a packed matrix_kind, and is constant, as is `column_major`. Strides count elements.
+
+/// How many slots at the start of a fragment are in use.
+[[gnu::const]] unsigned __falx_matrix_slots(unsigned kind) noexcept;
+/// Whether this work-item has an element in the slot. Each element is in just one.
+[[gnu::const]] bool __falx_matrix_holds(unsigned kind, unsigned slot) noexcept;
+
+// Every work-item of the sub-group must make the same call. A result may also be an operand.
+void __falx_matrix_load(unsigned kind, bool column_major, void *fragment, const void *from,
+                        std::size_t stride) noexcept;
+void __falx_matrix_store(unsigned kind, bool column_major, const void *fragment, void *to,
+                         std::size_t stride) noexcept;
+/// Converts each element as C++ does. The shapes are the same.
+void __falx_matrix_copy(unsigned to_kind, unsigned from_kind, void *to, const void *from) noexcept;
+/// d = a b + c. The elements of `a` and `b` differ at most in whether they are signed.
+void __falx_matrix_mad(unsigned d_kind, unsigned a_kind, unsigned b_kind, unsigned c_kind, void *d,
+                       const void *a, const void *b, const void *c) noexcept;
+
 // Within 2 ulp.
 [[gnu::const]] float __falx_rsqrt_f32(float) noexcept;
 [[gnu::const]] double __falx_rsqrt_f64(double) noexcept;

@@ -16,6 +16,7 @@ HEADERS = [
     *sorted(ROOT.glob("runtime/include/falx/*.h")),
     *(header for header in sorted(ROOT.glob("format/*.h")) if not header.name.startswith("Jit")),
     ROOT / "runtime/include/sycl/detail/device_builtins.hpp",
+    ROOT / "runtime/include/sycl/detail/matrix_kind.hpp",
 ]
 INCLUDES = "".join(f'#include "{header}"\n' for header in HEADERS)
 CLANG = ["clang++-22", "-std=c++20", "-w", f"-I{ROOT}", f"-I{ROOT}/runtime/include", "-xc++", "-"]
