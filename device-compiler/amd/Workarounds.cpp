@@ -8,6 +8,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -81,6 +82,29 @@ static void keepShiftsApart() {
     Merging->addOccurrence(0, Merging->ArgStr, "false");
 }
 
+/// Whether code generation may give `Result` by a multiplication, as it does for some quotients and
+/// intrinsics too.
+static bool mayBeProduct(const Value *Result) {
+  using namespace PatternMatch;
+  return !isa<LoadInst, PHINode, SIToFPInst, UIToFPInst>(Result) &&
+         !match(Result, m_FAdd(m_Value(), m_Value())) &&
+         !match(Result, m_FSub(m_Value(), m_Value())) &&
+         !match(Result, m_Intrinsic<Intrinsic::fma>());
+}
+
+/// LLVM 22 rounds a product of floats to half with v_fma_mix, which adds +0 and so loses the sign
+/// of -0. A fence, which emits no instruction, keeps the two steps apart.
+static void keepSignsOfZeroProducts(Function &Entry) {
+  for (Instruction &I : instructions(Entry)) {
+    auto *Rounding = dyn_cast<FPTruncInst>(&I);
+    if (!Rounding || !Rounding->getDestTy()->getScalarType()->isHalfTy() ||
+        !Rounding->getSrcTy()->getScalarType()->isFloatTy() || Rounding->hasNoSignedZeros())
+      continue;
+    if (Value *Wide = Rounding->getOperand(0); mayBeProduct(Wide))
+      Rounding->setOperand(0, IRBuilder<>(Rounding).CreateArithmeticFence(Wide, Wide->getType()));
+  }
+}
+
 void avoidCodeGeneratorFaults(Function &Entry) {
   const StringRef Processor = Entry.getFnAttribute("target-cpu").getValueAsString();
   if (Processor.starts_with("gfx10"))
@@ -88,6 +112,7 @@ void avoidCodeGeneratorFaults(Function &Entry) {
   if (Processor.starts_with("gfx11"))
     pinMatrixProducts(Entry);
   padTraps(Entry);
+  keepSignsOfZeroProducts(Entry);
   exposeStoresBeforeBarriers(Entry);
 }
 
