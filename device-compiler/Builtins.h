@@ -24,6 +24,8 @@ enum class Builtin {
 /// The work-items that must make a call together.
 enum class Callers {
   AnyItem,
+  /// A part of a sub-group, while the rest may be anywhere.
+  SomeLanes,
   WholeSubGroup,
   /// The sub-group or the work-group, as the first argument says.
   WholeTeam,

@@ -14,6 +14,8 @@ struct Item {
   llvm::Function *Body = nullptr;
   /// The kernel asks whether pointers are private, so all private memory must be in the frame.
   bool InspectsPointers = false;
+  /// Only a part of a sub-group may reach some of its collectives.
+  bool SplitsSubGroups = false;
 };
 
 /// In a kernel whose work-items synchronise, drops what types and `restrict` say about aliasing.

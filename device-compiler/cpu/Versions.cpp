@@ -8,6 +8,7 @@
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/cpu/common/GridReader.h"
+#include "device-compiler/cpu/group/Lockstep.h"
 #include "device-compiler/cpu/plan/Divergence.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -66,6 +67,8 @@ void deriveLocalIds(Gang &G, const KernelTraits &Traits) {
 void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Isa Level,
            bool Optimise) {
   G.Ordered = canSynchronise(*G.Body);
+  if (G.Width == 1 && One.SplitsSubGroups)
+    keepInLockstep(*G.Body);
   lowerCollectives(G, K.Facts.SubGroupSize);
   if (G.Width > 1) {
     if (G.Partial && K.Traits.Kind == FALX_KERNEL_ND_RANGE)

@@ -40,7 +40,14 @@ const char *aspectName(falx_aspect Aspect) {
                                           "ext_intel_gpu_subslices_per_slice",
                                           "ext_intel_gpu_eu_count_per_subslice",
                                           "ext_intel_gpu_hw_threads_per_eu",
-                                          "ext_intel_max_mem_bandwidth"};
+                                          "ext_intel_max_mem_bandwidth",
+                                          "ext_oneapi_fragment",
+                                          "ext_oneapi_chunk",
+                                          "ext_oneapi_tangle",
+                                          "ext_oneapi_ballot_group",
+                                          "ext_oneapi_fixed_size_group",
+                                          "ext_oneapi_tangle_group",
+                                          "ext_oneapi_opportunistic_group"};
   return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
 }
 
@@ -71,6 +78,13 @@ bool Device::has(falx_aspect Aspect) const {
   case FALX_ASPECT_BFLOAT16_MATH:
   case FALX_ASPECT_PROFILING_TAG:
   case FALX_ASPECT_ASYNC_MEMORY_ALLOC:
+  case FALX_ASPECT_FRAGMENT:
+  case FALX_ASPECT_CHUNK:
+  case FALX_ASPECT_TANGLE:
+  case FALX_ASPECT_BALLOT_GROUP:
+  case FALX_ASPECT_FIXED_SIZE_GROUP:
+  case FALX_ASPECT_TANGLE_GROUP:
+  case FALX_ASPECT_OPPORTUNISTIC_GROUP:
     return true;
   default:
     return Aspect < FALX_ASPECT_UUID && (Facts.aspects >> Aspect & 1) != 0;

@@ -19,9 +19,9 @@ std::optional<Team> teamOf(const Value &V) {
   const Builtin Which = calledBuiltin(V);
   if (Which == Builtin::None || factsOf(Which).CalledBy == Callers::AnyItem)
     return std::nullopt;
-  return factsOf(Which).CalledBy == Callers::WholeSubGroup
-             ? Team::SubGroup
-             : constantArgument<Team>(cast<CallInst>(V), 0);
+  return factsOf(Which).CalledBy == Callers::WholeTeam
+             ? constantArgument<Team>(cast<CallInst>(V), 0)
+             : Team::SubGroup;
 }
 
 void replaceCall(CallInst &Call, Value *Result) {

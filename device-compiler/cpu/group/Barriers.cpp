@@ -7,11 +7,11 @@
 // if all gangs compute it alike, and otherwise saved in the frame.
 #include "device-compiler/cpu/Steps.h"
 #include "device-compiler/cpu/common/Calls.h"
+#include "device-compiler/cpu/group/Lockstep.h"
 #include "device-compiler/cpu/plan/Divergence.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DIBuilder.h"
@@ -107,7 +107,7 @@ private:
       Variable->moveBefore(Dispatch->getTerminator()->getIterator());
 
     SmallVector<CallInst *> Calls[2];
-    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(G.Body))
+    for (BasicBlock *Block : orderByLoops(*G.Body))
       for (Instruction &I : *Block)
         if (const std::optional<Team> Scope = teamOf(I))
           Calls[Scope == Team::WorkGroup].push_back(cast<CallInst>(&I));

@@ -47,6 +47,35 @@ Function *declareBodyOf(const Kernel &K) {
   return Body;
 }
 
+/// Lanes run in step, so a collective over some of them is the sub-group's own over those that are
+/// active. Returns whether there was any.
+bool widenToSubGroups(Function &Body) {
+  bool Found = false;
+  for (CallInst *Call : builtinCalls(Body)) {
+    const Builtin Which = calledBuiltin(*Call);
+    if (factsOf(Which).CalledBy != Callers::SomeLanes)
+      continue;
+    Found = true;
+    Builder B(Call);
+    const auto Whole = [&](Builtin Other, ArrayRef<Value *> Arguments) {
+      return B.CreateCall(&declareBuiltin(*Body.getParent(), Other), Arguments);
+    };
+    Value *Result = nullptr;
+    if (Which == Builtin::BarrierAmong)
+      callBarrier(B, Team::SubGroup);
+    else if (Which == Builtin::ShuffleAmong)
+      Result = Whole(Builtin::Shuffle, {Call->getArgOperand(1), Call->getArgOperand(2)});
+    else if (Which == Builtin::BallotAmong)
+      Result = B.CreateAnd(Whole(Builtin::Ballot, Call->getArgOperand(1)), Call->getArgOperand(0));
+    else if (Which == Builtin::ActiveLanes)
+      Result = Whole(Builtin::Ballot, B.getTrue());
+    else
+      llvm_unreachable("a builtin for some lanes has no case here");
+    replaceCall(*Call, Result);
+  }
+  return Found;
+}
+
 class BuiltinLowering {
 public:
   BuiltinLowering(Kernel &K, Function &Body)
@@ -54,6 +83,7 @@ public:
         Grid(B, Body.getArg(param::Grid), K.Traits.Dimensions, K.Traits.GroupSize) {}
 
   Item run() {
+    const bool SplitsSubGroups = widenToSubGroups(Body);
     for (CallInst *Call : builtinCalls(Body)) {
       B.SetInsertPoint(Call);
       if (calledBuiltin(*Call) == Builtin::Exit)
@@ -64,7 +94,7 @@ public:
         replaceCall(*Call, Result);
     }
     finish();
-    return Item{&Body, InspectsPointers};
+    return Item{&Body, InspectsPointers, SplitsSubGroups};
   }
 
 private:

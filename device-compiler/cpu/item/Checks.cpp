@@ -53,6 +53,10 @@ SmallVector<Access, 2> accessesOf(Instruction &I) {
            ConstantInt::get(Type::getInt64Ty(I.getContext()), Bytes)}};
 }
 
+bool isForSomeLanes(const Instruction &I) {
+  return factsOf(calledBuiltin(I)).CalledBy == Callers::SomeLanes;
+}
+
 class Instrumenter {
 public:
   explicit Instrumenter(Kernel &K) : K(K), B(K.Entry->getContext()) {
@@ -81,6 +85,8 @@ public:
       if (K.Traits.Kind == FALX_KERNEL_ND_RANGE)
         checkStop(*I);
     }
+    if (any_of(Original, [](Instruction *I) { return isForSomeLanes(*I); }))
+      enterEachBlock();
   }
 
   /// The sizes of objects come from the analysis behind -fsanitize=local-bounds.
@@ -120,6 +126,14 @@ private:
     call(offsetof(Checker, Enter),
          {B.getInt32(K.Traits.Dimensions), B.CreateCall(Id, B.getInt32(0)),
           B.CreateCall(Id, B.getInt32(1)), B.CreateCall(Id, B.getInt32(2))});
+  }
+
+  /// keepInLockstep lets other work-items run at the end of a loop's turn, wherever that leads.
+  void enterEachBlock() {
+    for (BasicBlock &Block : drop_begin(*K.Entry)) {
+      B.SetInsertPoint(Block.getFirstInsertionPt());
+      enter();
+    }
   }
 
   /// The positions outside Falx's headers and the standard library's.
@@ -162,6 +176,15 @@ private:
       Arrive(format::Stop::End);
     } else if (calledBuiltin(I) == Builtin::Exit) {
       Arrive(format::Stop::FailedAssertion);
+    } else if (isForSomeLanes(I)) {
+      // The rest of the sub-group need not come, so this is no meeting.
+      const bool Orders = calledBuiltin(I) == Builtin::BarrierAmong;
+      if (Orders)
+        call(offsetof(Checker, Order), {B.getInt32(format::Releases)});
+      B.SetInsertPoint(I.getNextNode());
+      enter();
+      if (Orders)
+        call(offsetof(Checker, Order), {B.getInt32(format::Acquires)});
     } else if (const std::optional<Team> Scope = teamOf(I)) {
       Arrive(Scope == Team::SubGroup ? format::Stop::SubGroupMeeting : format::Stop::GroupMeeting);
       B.SetInsertPoint(I.getNextNode());

@@ -96,6 +96,20 @@ void __falx_barrier(team Scope) noexcept {
   }
 }
 
+// A wave's lanes run in step, so the members are among those that are active.
+
+void __falx_barrier_among(std::uint64_t) noexcept { __falx_barrier(team::sub_group); }
+
+Word __falx_shuffle_among(std::uint64_t, Word Value, unsigned Source) noexcept {
+  return __falx_shuffle(Value, Source);
+}
+
+std::uint64_t __falx_ballot_among(std::uint64_t Members, bool Predicate) noexcept {
+  return __falx_ballot(Predicate) & Members;
+}
+
+std::uint64_t __falx_active_lanes() noexcept { return __falx_ballot(true); }
+
 bool __falx_points_into(memory_space Space, const volatile void *Pointer) noexcept {
   const auto *Flat = (const void __attribute__((address_space(0))) *)Pointer;
   const bool IsLocal = __builtin_amdgcn_is_shared(Flat);

@@ -8,6 +8,7 @@ namespace ptx {
 Word shuffle(Word Members, Word Value, Word Lane, Word Last) __asm("llvm.nvvm.shfl.sync.idx.i32");
 Word shuffleUp(Word Members, Word Value, Word By, Word First) __asm("llvm.nvvm.shfl.sync.up.i32");
 Word ballot(Word Members, bool Predicate) __asm("llvm.nvvm.vote.ballot.sync");
+Word activeLanes() __asm("llvm.nvvm.activemask");
 void syncWarp(Word Members) __asm("llvm.nvvm.bar.warp.sync");
 void syncBlock(Word Barrier) __asm("llvm.nvvm.barrier.cta.sync.aligned.all");
 bool isShared(const volatile void *) __asm("llvm.nvvm.isspacep.shared");
@@ -48,6 +49,18 @@ void __falx_barrier(team Scope) noexcept {
   else
     ptx::syncWarp(AllLanes);
 }
+
+void __falx_barrier_among(std::uint64_t Members) noexcept { ptx::syncWarp(Members); }
+
+Word __falx_shuffle_among(std::uint64_t Members, Word Value, unsigned Source) noexcept {
+  return ptx::shuffle(Members, Value, Source, 31);
+}
+
+std::uint64_t __falx_ballot_among(std::uint64_t Members, bool Predicate) noexcept {
+  return ptx::ballot(Members, Predicate) & Members;
+}
+
+std::uint64_t __falx_active_lanes() noexcept { return ptx::activeLanes(); }
 
 bool __falx_points_into(memory_space Space, const volatile void *Pointer) noexcept {
   if (Space == memory_space::global)

@@ -80,7 +80,14 @@ enum class aspect {
   ext_intel_gpu_subslices_per_slice = FALX_ASPECT_GPU_SUBSLICES_PER_SLICE,
   ext_intel_gpu_eu_count_per_subslice = FALX_ASPECT_GPU_EU_COUNT_PER_SUBSLICE,
   ext_intel_gpu_hw_threads_per_eu = FALX_ASPECT_GPU_HW_THREADS_PER_EU,
-  ext_intel_max_mem_bandwidth = FALX_ASPECT_MAX_MEM_BANDWIDTH
+  ext_intel_max_mem_bandwidth = FALX_ASPECT_MAX_MEM_BANDWIDTH,
+  ext_oneapi_fragment = FALX_ASPECT_FRAGMENT,
+  ext_oneapi_chunk = FALX_ASPECT_CHUNK,
+  ext_oneapi_tangle = FALX_ASPECT_TANGLE,
+  ext_oneapi_ballot_group = FALX_ASPECT_BALLOT_GROUP,
+  ext_oneapi_fixed_size_group = FALX_ASPECT_FIXED_SIZE_GROUP,
+  ext_oneapi_tangle_group = FALX_ASPECT_TANGLE_GROUP,
+  ext_oneapi_opportunistic_group = FALX_ASPECT_OPPORTUNISTIC_GROUP
 };
 
 // The JIT lets a program meet devices that it was not built for, so nothing is known in advance.

@@ -21,9 +21,12 @@ template <typename Operation, typename T> constexpr T start_of_scan() {
 
 // Votes
 
-template <typename Group, detail::if_group<Group> = 0> bool any_of_group(Group, bool pred) {
+template <typename Group, detail::if_group<Group> = 0>
+bool any_of_group([[maybe_unused]] Group g, bool pred) {
   using namespace detail;
-  if constexpr (team_of<Group> == team::sub_group)
+  if constexpr (is_part_of_sub_group<Group>)
+    return impl::of(g).ballot(pred) != 0;
+  else if constexpr (team_of<Group> == team::sub_group)
     return FALX_DEVICE_OR(__falx_ballot(pred) != 0, pred);
   else
     return builtin_collective<team::work_group, collective::reduce, combiner::bit_or>(pred);
@@ -116,7 +119,8 @@ template <typename Group, typename T, typename BinaryOperation, detail::if_senda
 T exclusive_scan_over_group(Group g, T x, BinaryOperation binary_op) {
   const T scanned = detail::combine<detail::collective::exclusive_scan>(g, x, binary_op);
   // A builtin on the type itself has already given the leader the identity.
-  if constexpr (detail::has_combiner<BinaryOperation, T> && sizeof(T) >= 4)
+  if constexpr (detail::has_combiner<BinaryOperation, T> && sizeof(T) >= 4 &&
+                !detail::is_part_of_sub_group<Group>)
     return scanned;
   else
     return g.leader() ? detail::start_of_scan<BinaryOperation, T>() : scanned;

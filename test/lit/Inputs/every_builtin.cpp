@@ -25,6 +25,11 @@ void builtins(std::uint64_t *out, double *real) {
          __falx_shuffle(x, out[item()]) + __falx_ballot(x & 1) +
          __falx_points_into(memory_space::local, reinterpret_cast<void *>(out[2])) +
          __falx_points_into(memory_space::global, reinterpret_cast<void *>(out[3]));
+    if (x & 2) {
+      const std::uint64_t part = __falx_ballot_among(__falx_tangle(), x & 4);
+      __falx_barrier_among(__falx_active_lanes());
+      x += __falx_shuffle_among(part, x, out[4]);
+    }
     out[item()] = all_collectives<std::int32_t>(__falx_collective_i32, x) +
                   all_collectives<std::uint32_t>(__falx_collective_u32, x) +
                   all_collectives<std::int64_t>(__falx_collective_i64, x) +

@@ -107,6 +107,25 @@ void __falx_matrix_copy(unsigned to_kind, unsigned from_kind, void *to, const vo
 void __falx_matrix_mad(unsigned d_kind, unsigned a_kind, unsigned b_kind, unsigned c_kind, void *d,
                        const void *a, const void *b, const void *c) noexcept;
 
+// These need only a part of the sub-group. `members` has a bit for each lane of it, the caller's
+// among them, and all of those make the same call. Parts with no lane in common may call at once.
+
+/// Also orders the members' accesses to local and global memory.
+void __falx_barrier_among(std::uint64_t members) noexcept;
+
+/// The `value` of lane `source` of the sub-group. Any value results if that is no member.
+std::uint32_t __falx_shuffle_among(std::uint64_t members, std::uint32_t value,
+                                   unsigned source) noexcept;
+
+/// The members that pass true.
+std::uint64_t __falx_ballot_among(std::uint64_t members, bool predicate) noexcept;
+
+/// The lanes that happen to make this call at the same moment.
+std::uint64_t __falx_active_lanes() noexcept;
+
+/// All the lanes that make this call, in the same turn of each loop round it.
+std::uint64_t __falx_tangle() noexcept;
+
 // Within 2 ulp.
 [[gnu::const]] float __falx_rsqrt_f32(float) noexcept;
 [[gnu::const]] double __falx_rsqrt_f64(double) noexcept;

@@ -83,7 +83,9 @@ template <collective Kind, typename Group, typename T, typename Operation>
 T combine([[maybe_unused]] Group g, T x, [[maybe_unused]] Operation operation) {
   constexpr team scope = team_of<Group>;
   using each = on_elements_t<Operation, T>;
-  if constexpr (!has_combiner<each, element_t<T>>) {
+  if constexpr (is_part_of_sub_group<Group>) {
+    return impl::of(g).template combine<Kind>(x, operation);
+  } else if constexpr (!has_combiner<each, element_t<T>>) {
     return combine_by_shuffles<scope, Kind>(x, operation, g.get_local_linear_range());
   } else if constexpr (layout<T>::is_scalar) {
     return builtin_collective<scope, Kind, combiner_of<each, T>()>(x);
@@ -145,7 +147,7 @@ OutPtr scan_range(Group g, InPtr first, InPtr last, OutPtr result, share<T> carr
       result[i] = scanned;
     if (start + items < count) {
       const T through = Kind == collective::exclusive_scan ? T(operation(scanned, x)) : scanned;
-      carry = {broadcast_words<team_of<Group>>(through, unsigned(items - 1)), true};
+      carry = {detail::broadcast(g, through, unsigned(items - 1)), true};
     }
   }
   sycl::group_barrier(g);
