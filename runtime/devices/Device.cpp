@@ -47,7 +47,10 @@ const char *aspectName(falx_aspect Aspect) {
                                           "ext_oneapi_ballot_group",
                                           "ext_oneapi_fixed_size_group",
                                           "ext_oneapi_tangle_group",
-                                          "ext_oneapi_opportunistic_group"};
+                                          "ext_oneapi_opportunistic_group",
+                                          "ext_oneapi_clock_sub_group",
+                                          "ext_oneapi_clock_work_group",
+                                          "ext_oneapi_clock_device"};
   return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
 }
 
@@ -85,6 +88,9 @@ bool Device::has(falx_aspect Aspect) const {
   case FALX_ASPECT_FIXED_SIZE_GROUP:
   case FALX_ASPECT_TANGLE_GROUP:
   case FALX_ASPECT_OPPORTUNISTIC_GROUP:
+  case FALX_ASPECT_CLOCK_SUB_GROUP:
+  case FALX_ASPECT_CLOCK_WORK_GROUP:
+  case FALX_ASPECT_CLOCK_DEVICE:
     return true;
   default:
     return Aspect < FALX_ASPECT_UUID && (Facts.aspects >> Aspect & 1) != 0;

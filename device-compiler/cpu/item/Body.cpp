@@ -148,6 +148,8 @@ private:
       return staticLocalMemory(Call);
     case Builtin::PointsInto:
       return pointsInto(Call);
+    case Builtin::Clock:
+      return B.CreateIntrinsic(Intrinsic::readcyclecounter, {});
     case Builtin::Log:
       return Grid.log();
     default:

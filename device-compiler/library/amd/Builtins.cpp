@@ -157,6 +157,12 @@ float __falx_native_f32(native_function Function, float X) noexcept {
   }
 }
 
+std::uint64_t __falx_clock(bool WholeDevice) noexcept {
+  // From gfx10 on, the count of cycles may have only 20 bits, and each SIMD has its own.
+  return WholeDevice || __falx_amd_generation() >= 10 ? __builtin_readsteadycounter()
+                                                      : __builtin_readcyclecounter();
+}
+
 void __falx_exit() noexcept { __builtin_amdgcn_endpgm(); }
 
 } // extern "C"

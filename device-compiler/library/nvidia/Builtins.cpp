@@ -13,6 +13,8 @@ void syncWarp(Word Members) __asm("llvm.nvvm.bar.warp.sync");
 void syncBlock(Word Barrier) __asm("llvm.nvvm.barrier.cta.sync.aligned.all");
 bool isShared(const volatile void *) __asm("llvm.nvvm.isspacep.shared");
 bool isLocal(const volatile void *) __asm("llvm.nvvm.isspacep.local");
+std::uint64_t cycles() __asm("llvm.nvvm.read.ptx.sreg.clock64");
+std::uint64_t nanoseconds() __asm("llvm.nvvm.read.ptx.sreg.globaltimer");
 [[noreturn]] void exit() __asm("llvm.nvvm.exit");
 float sin(float) __asm("llvm.nvvm.sin.approx.ftz.f");
 float cos(float) __asm("llvm.nvvm.cos.approx.ftz.f");
@@ -88,6 +90,10 @@ float __falx_native_f32(native_function Function, float X) noexcept {
   case native_function::rsqrt:
     return ptx::rsqrt(X);
   }
+}
+
+std::uint64_t __falx_clock(bool WholeDevice) noexcept {
+  return WholeDevice ? ptx::nanoseconds() : ptx::cycles();
 }
 
 void __falx_exit() noexcept { ptx::exit(); }

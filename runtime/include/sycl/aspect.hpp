@@ -87,7 +87,10 @@ enum class aspect {
   ext_oneapi_ballot_group = FALX_ASPECT_BALLOT_GROUP,
   ext_oneapi_fixed_size_group = FALX_ASPECT_FIXED_SIZE_GROUP,
   ext_oneapi_tangle_group = FALX_ASPECT_TANGLE_GROUP,
-  ext_oneapi_opportunistic_group = FALX_ASPECT_OPPORTUNISTIC_GROUP
+  ext_oneapi_opportunistic_group = FALX_ASPECT_OPPORTUNISTIC_GROUP,
+  ext_oneapi_clock_sub_group = FALX_ASPECT_CLOCK_SUB_GROUP,
+  ext_oneapi_clock_work_group = FALX_ASPECT_CLOCK_WORK_GROUP,
+  ext_oneapi_clock_device = FALX_ASPECT_CLOCK_DEVICE
 };
 
 // The JIT lets a program meet devices that it was not built for, so nothing is known in advance.

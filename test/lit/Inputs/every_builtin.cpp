@@ -25,6 +25,7 @@ void builtins(std::uint64_t *out, double *real) {
          __falx_shuffle(x, out[item()]) + __falx_ballot(x & 1) +
          __falx_points_into(memory_space::local, reinterpret_cast<void *>(out[2])) +
          __falx_points_into(memory_space::global, reinterpret_cast<void *>(out[3]));
+    x += __falx_clock(false) + __falx_clock(true);
     if (x & 2) {
       const std::uint64_t part = __falx_ballot_among(__falx_tangle(), x & 4);
       __falx_barrier_among(__falx_active_lanes());

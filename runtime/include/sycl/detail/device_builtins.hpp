@@ -148,6 +148,10 @@ void __falx_specialization_constant(const char *name, void *result, const void *
 /// own.
 void __falx_mark_item(unsigned dimensions, std::size_t x, std::size_t y, std::size_t z) noexcept;
 
+/// A count that rises with time, in a unit of the device's own. A work-group shares one, and so
+/// does the device if `whole_device`, which is constant.
+std::uint64_t __falx_clock(bool whole_device) noexcept;
+
 /// The host-visible buffer that kernels print to.
 [[gnu::const]] void *__falx_log() noexcept;
 
