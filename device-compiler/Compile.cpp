@@ -12,6 +12,7 @@
 #include "device-compiler/Passes.h"
 #include "device-compiler/Places.h"
 #include "device-compiler/Tangles.h"
+#include "device-compiler/WorkGroupStatics.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
@@ -173,6 +174,8 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
     // Flattening has done this, but not to kernel IR that an older Falx stored.
     makeBarriersOpaque(*K.Entry);
   }
+  if (Error Problem = placeWorkGroupStatics(Work))
+    return Problem;
   if (Error Problem = trackTangles(Work))
     return Problem;
   return passDeviceGlobals(Work);

@@ -3,6 +3,7 @@
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Globals.h"
+#include "device-compiler/WorkGroupStatics.h"
 #include "device-compiler/library/Embedded.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -136,7 +137,8 @@ bool isMathFunction(StringRef Name) {
 }
 
 bool isUnresolved(const GlobalValue &Symbol) {
-  if (!Symbol.isDeclaration() || Symbol.use_empty() || isDeviceGlobal(Symbol))
+  if (!Symbol.isDeclaration() || Symbol.use_empty() || isDeviceGlobal(Symbol) ||
+      isWorkGroupStatic(Symbol))
     return false;
   const StringRef Name = Symbol.getName();
   return !Name.starts_with("llvm.") && !isMathFunction(Name) && builtinNamed(Name) == Builtin::None;

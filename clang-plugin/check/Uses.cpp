@@ -29,6 +29,11 @@ bool hasState(const VarDecl &Variable) {
   return !classOf(Variable) || !classOf(Variable)->isEmpty();
 }
 
+bool isWorkGroupStatic(const VarDecl &Variable) {
+  return classOf(Variable) && !Variable.getType()->isReferenceType() &&
+         !syclElement(*classOf(Variable), "work_group_static").isNull();
+}
+
 bool isX86Intrinsic(const FunctionDecl &Function) {
   const unsigned Builtin = Function.getBuiltinID();
   if (Builtin)
@@ -321,7 +326,7 @@ private:
       for (const StringRef Holder : {"device_global", "specialization_id"})
         if (const QualType Value = syclElement(*Class, Holder); !Value.isNull())
           Found.GlobalValues.push_back(Value);
-    if (Variable->hasGlobalStorage() && !isDeviceGlobal(*Variable))
+    if (Variable->hasGlobalStorage() && !isDeviceGlobal(*Variable) && !isWorkGroupStatic(*Variable))
       useGlobal(*Variable, Place);
     else if (Variable->isUsableInConstantExpressions(Context))
       useConstant(*Variable, Place);

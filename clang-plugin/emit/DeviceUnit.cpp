@@ -12,6 +12,7 @@
 #include "clang-plugin/language/Language.h"
 #include "clang-plugin/passes/Findings.h"
 #include "clang-plugin/targets/NvidiaBuiltins.h"
+#include "device-compiler/WorkGroupStatics.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/GlobalDecl.h"
@@ -20,6 +21,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -116,6 +118,8 @@ private:
 
     llvm::Module &Code = *Generator.GetModule();
     renameTypes(Code);
+    compiler::declareWorkGroupStatics(Code, std::string(format::NameSuffix) +
+                                                llvm::utohexstr(Build.fileHash()));
     hideFunctions(Code, Offered);
     markSuspects(Calls, Generator);
     if (Pass.Gpu && Pass.Gpu->Triple == format::NvidiaTriple)

@@ -123,17 +123,20 @@ public:
   void parallel_for(nd_range<D> shape, detail::kernel_properties<Values...> list,
                     const Rest &...rest) {
     parallel_for<detail::name_with<Name, decltype(list)>>(shape, rest...);
+    reserve_scratch(list);
   }
   template <typename Name = detail::unnamed, int D, typename... Values, typename Function>
   void parallel_for_work_group(range<D> groups, detail::kernel_properties<Values...> list,
                                const Function &function) {
     parallel_for_work_group<detail::name_with<Name, decltype(list)>>(groups, function);
+    reserve_scratch(list);
   }
   template <typename Name = detail::unnamed, int D, typename... Values, typename Function>
   void parallel_for_work_group(range<D> groups, range<D> group_size,
                                detail::kernel_properties<Values...> list,
                                const Function &function) {
     parallel_for_work_group<detail::name_with<Name, decltype(list)>>(groups, group_size, function);
+    reserve_scratch(list);
   }
 
   // A kernel object carries no arguments, and no back end here makes one from native code.
@@ -312,6 +315,12 @@ private:
     return commands.set_kernel(detail::kernel_record<detail::launched_name<Name, Body>,
                                                      detail::launched_body<Name, Body>>(),
                                __builtin_addressof(argument), sizeof(Body));
+  }
+
+  template <typename List> void reserve_scratch([[maybe_unused]] const List &list) {
+    using key = ext::oneapi::experimental::work_group_scratch_size;
+    if constexpr (List::template has_property<key>())
+      commands.reserve_first_local(list.template get_property<key>().value);
   }
 
   template <int D> static void set_shape(const nd_range<D> &shape, falx_kernel_command &launch) {

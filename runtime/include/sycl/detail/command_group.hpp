@@ -77,6 +77,25 @@ public:
     return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)};
   }
 
+  /// Reserves the start of local memory, by moving the local accessors of the kernel that was set.
+  void reserve_first_local(std::size_t size) {
+    if (size > UINT32_MAX)
+      raise(errc::memory_allocation, "work_group_scratch_size: 4 GiB or more was asked for; see "
+                                     "info::device::local_mem_size for the limit");
+    if (local_bytes != 0)
+      size = (size + local_memory_alignment - 1) / local_memory_alignment * local_memory_alignment;
+    local_bytes += size;
+    for (std::uint32_t i = 0; i < kernel.record->slot_count; ++i)
+      if (const falx_slot_record &slot = kernel.record->slots[i];
+          slot.kind == FALX_SLOT_LOCAL_ACCESSOR) {
+        void *const stored = static_cast<char *>(kernel.argument) + slot.offset;
+        falx_local_slot moved;
+        __builtin_memcpy(&moved, stored, sizeof moved);
+        moved.offset += static_cast<std::uint32_t>(size);
+        __builtin_memcpy(stored, &moved, sizeof moved);
+      }
+  }
+
   /// Never leaves the total zero, which would mean that the kernel has no sycl::stream.
   void reserve_log(std::size_t characters) {
     log_bytes += characters < UINT32_MAX ? characters + 1 : UINT32_MAX;

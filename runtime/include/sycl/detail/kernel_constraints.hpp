@@ -5,6 +5,7 @@
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/exception.hpp>
 #include <sycl/ext/oneapi/experimental/kernel_properties.hpp>
+#include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
 
 #include <utility>
 
@@ -40,6 +41,9 @@ template <typename Key, typename List> constexpr auto numbers_of() {
 
 /// What the properties of a launch and those of its function object say together.
 template <typename Launch, typename Own> struct kernel_constraints {
+  static_assert(!Own::template has_property<oneapi_experimental::work_group_scratch_size>(),
+                "give work_group_scratch_size to the launch, and not to the function object");
+
   template <typename Key> static constexpr auto numbers() {
     using first = decltype(numbers_of<Key, Launch>());
     using second = decltype(numbers_of<Key, Own>());

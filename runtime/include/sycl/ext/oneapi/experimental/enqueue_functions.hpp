@@ -20,13 +20,14 @@ inline queue recipient(const queue &to) { return to; }
 namespace ext::oneapi::experimental {
 
 /// A range or an nd_range, and the properties of its launch.
-template <typename Range, typename Properties = empty_properties_t> class launch_config {
+template <typename Range, typename Properties = empty_properties_t>
+class launch_config : Properties {
 public:
-  launch_config(const Range &shape, Properties = {}) : range(shape) {}
+  launch_config(const Range &shape, Properties list = {}) : Properties(list), range(shape) {}
 
 private:
   friend sycl::detail::impl;
-  Range object() const noexcept { return range; }
+  std::pair<Range, Properties> object() const noexcept { return {range, *this}; }
   Range range;
 };
 
@@ -52,7 +53,7 @@ template <typename Name = sycl::detail::unnamed, typename To, int D, typename Pr
           typename... Rest, sycl::detail::if_recipient<To> = 0>
 void parallel_for(To &&to, launch_config<range<D>, Properties> config, Rest &&...rest) {
   experimental::parallel_for<sycl::detail::name_with<Name, Properties>>(
-      to, sycl::detail::impl::of(config), rest...);
+      to, sycl::detail::impl::of(config).first, rest...);
 }
 
 template <typename Name = sycl::detail::unnamed, typename To, int D, typename Kernel,
@@ -61,10 +62,11 @@ void nd_launch(To &&to, nd_range<D> shape, const Kernel &kernel, Reductions &&..
   sycl::detail::recipient(to).template parallel_for<Name>(shape, reductions..., kernel);
 }
 template <typename Name = sycl::detail::unnamed, typename To, int D, typename Properties,
-          typename... Rest, sycl::detail::if_recipient<To> = 0>
-void nd_launch(To &&to, launch_config<nd_range<D>, Properties> config, Rest &&...rest) {
-  experimental::nd_launch<sycl::detail::name_with<Name, Properties>>(
-      to, sycl::detail::impl::of(config), rest...);
+          typename Kernel, typename... Reductions, sycl::detail::if_recipient<To> = 0>
+void nd_launch(To &&to, launch_config<nd_range<D>, Properties> config, const Kernel &kernel,
+               Reductions &&...reductions) {
+  const auto [shape, list] = sycl::detail::impl::of(config);
+  sycl::detail::recipient(to).template parallel_for<Name>(shape, list, reductions..., kernel);
 }
 
 template <typename To, sycl::detail::if_recipient<To> = 0>

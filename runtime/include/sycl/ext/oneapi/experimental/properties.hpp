@@ -2,6 +2,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 namespace sycl {
 namespace detail {
@@ -85,7 +86,7 @@ public:
   template <typename Key, std::enable_if_t<!holds<Key>, int> = 0>
   static constexpr auto get_property() {
     static_assert(has_property<Key>(), "the list lacks this property; check has_property first");
-    return find<Key>(properties());
+    return decltype(find<Key>(std::declval<properties>()))();
   }
 
 private:
