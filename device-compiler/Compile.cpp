@@ -178,7 +178,10 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
     return Problem;
   if (Error Problem = trackTangles(Work))
     return Problem;
-  return passDeviceGlobals(Work);
+  if (Error Problem = passDeviceGlobals(Work))
+    return Problem;
+  passRootCounter(Work);
+  return Error::success();
 }
 
 Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted, LlvmFailures &Failures) {

@@ -1,5 +1,6 @@
 #include "device-compiler/Globals.h"
 
+#include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
 #include "format/Launch.h"
 
@@ -27,18 +28,12 @@ void declareDeviceGlobal(GlobalVariable &Variable, StringRef Name) {
 
 bool isDeviceGlobal(const GlobalValue &Symbol) { return Symbol.getName().starts_with(Prefix); }
 
-static void passTo(Kernel &K, GlobalVariable &Variable) {
-  const auto IsInKernel = [&](const Use &Each) {
-    const auto *Reader = dyn_cast<Instruction>(Each.getUser());
-    return Reader && Reader->getFunction() == K.Entry;
-  };
-  if (none_of(Variable.uses(), IsInKernel))
-    return;
+/// Makes the argument longer by an address, and returns that as a pointer of type `Wanted`.
+static Value *appendAddress(Kernel &K, Type *Wanted) {
   const unsigned Offset = format::firstGlobalOffset(K.Traits.ArgumentSize);
   const Align AddressAlignment(format::AddressBytes);
   K.Traits.ArgumentSize = Offset + format::AddressBytes;
   K.Traits.ArgumentAlignment = std::max(K.Traits.ArgumentAlignment, format::AddressBytes);
-  K.Globals.push_back(Variable.getName().drop_front(Prefix.size()).str());
 
   IRBuilder<> Builder(K.Entry->getContext());
   Argument *Bytes = K.Entry->getArg(0);
@@ -48,7 +43,18 @@ static void passTo(Kernel &K, GlobalVariable &Variable) {
   Builder.SetInsertPoint(K.Entry->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value *Slot = Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Bytes, Offset);
   Value *Address = Builder.CreateAlignedLoad(Builder.getPtrTy(), Slot, AddressAlignment);
-  Variable.replaceUsesWithIf(Builder.CreateAddrSpaceCast(Address, Variable.getType()), IsInKernel);
+  return Builder.CreateAddrSpaceCast(Address, Wanted);
+}
+
+static void passTo(Kernel &K, GlobalVariable &Variable) {
+  const auto IsInKernel = [&](const Use &Each) {
+    const auto *Reader = dyn_cast<Instruction>(Each.getUser());
+    return Reader && Reader->getFunction() == K.Entry;
+  };
+  if (none_of(Variable.uses(), IsInKernel))
+    return;
+  K.Globals.push_back(Variable.getName().drop_front(Prefix.size()).str());
+  Variable.replaceUsesWithIf(appendAddress(K, Variable.getType()), IsInKernel);
 }
 
 Error passDeviceGlobals(Unit &Work) {
@@ -69,6 +75,22 @@ Error passDeviceGlobals(Unit &Work) {
     Variable.eraseFromParent();
   }
   return Error::success();
+}
+
+void passRootCounter(Unit &Work) {
+  for (Kernel &K : Work.Kernels) {
+    Value *Counter = nullptr;
+    for (CallInst *Call : callsOf(Work.M, Builtin::RootCounter)) {
+      if (Call->getFunction() != K.Entry)
+        continue;
+      K.Facts.Flags |= format::UsesRootCounter;
+      Counter = Counter ? Counter : appendAddress(K, Call->getType());
+      // The CPU runs a single work-group, and a loop that waits for others would keep it scalar.
+      const bool IsAlone = Work.For.Triple == format::CpuTriple;
+      Call->replaceAllUsesWith(IsAlone ? Constant::getNullValue(Call->getType()) : Counter);
+      Call->eraseFromParent();
+    }
+  }
 }
 
 } // namespace falx::compiler

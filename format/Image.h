@@ -72,6 +72,11 @@ enum KernelFlag : std::uint32_t {
   UsesConstants = 2,
   /// GPUs only: the entry takes the address of a copy of the argument in device memory.
   IndirectArgument = 4,
+  // Check.h has 8.
+  /// The kernel calls __falx_root_counter. The counter's address follows the argument as that of
+  /// one
+  /// more device global would.
+  UsesRootCounter = 16,
 };
 
 /// What a launch must know about one compiled kernel. Fields are only ever appended.

@@ -53,13 +53,16 @@ void readRequirements(const KernelDecl &Kernel, const FunctionDecl &Operator, he
       return Reject("'reqd_sub_group_size' takes one positive size, such as 32 or 64");
     Out.SubGroupSize = std::min<std::int64_t>(Size->front(), UINT8_MAX);
   }
-  if (const auto Aspects = Required("device_has"))
-    for (const std::uint64_t Aspect : *Aspects) {
-      if (Aspect < 64)
-        Out.Aspects |= std::uint64_t(1) << Aspect;
-      else
-        Out.AspectsFrom64.push_back(std::min<std::uint64_t>(Aspect, UINT32_MAX));
-    }
+  // use_root_sync adds to the property, and must not hide the attribute.
+  auto Aspects = Kernel.Properties.lookup("device_has");
+  if (const auto Listed = kernelAttribute(Operator, "device_has"))
+    Aspects.append(*Listed);
+  for (const std::uint64_t Aspect : Aspects) {
+    if (Aspect < 64)
+      Out.Aspects |= std::uint64_t(1) << Aspect;
+    else
+      Out.AspectsFrom64.push_back(std::min<std::uint64_t>(Aspect, UINT32_MAX));
+  }
 }
 
 class Describer {

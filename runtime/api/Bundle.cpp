@@ -114,11 +114,32 @@ falx_error *handOut(Ref<Bundle> Made, bool BuildNow, falx_bundle **Out) {
   return nullptr;
 }
 
-Result<std::uint64_t> query(const Bundle &Owner, const KernelIdentity &Kernel, Device &Dev,
-                            falx_kernel_query Question) {
+Result<SharedKernel> loadForQuery(const Bundle &Owner, const KernelIdentity &Kernel, Device &Dev) {
+  if (!Owner.contains(Kernel))
+    return invalid("kernel::get_info", "the bundle lacks kernel '" + Kernel.name() + "'");
   if (const Status Fit = Kernel.check(Dev); Fit.failed())
     return invalid("kernel::get_info", Fit.message());
-  const Result<SharedKernel> Code = Owner.load(Kernel, Dev);
+  return Owner.load(Kernel, Dev);
+}
+
+Result<std::uint64_t> residentGroups(const Bundle &Owner, const KernelIdentity &Kernel, Device &Dev,
+                                     std::uint64_t Items, std::uint64_t LocalBytes) {
+  if (Items == 0)
+    return invalid("kernel::ext_oneapi_get_info", "a work-group cannot be empty; give it a size");
+  const Result<SharedKernel> Code = loadForQuery(Owner, Kernel, Dev);
+  if (Code.failed())
+    return Code.status();
+  const falx_device_facts &Limits = Dev.facts();
+  if (Items > std::min((*Code)->MaxGroupSize, Limits.max_group_size) ||
+      std::max(LocalBytes, LocalBytes + (*Code)->Facts.StaticLocalBytes) >
+          Limits.local_memory_bytes)
+    return std::uint64_t{0};
+  return Dev.backend().residentGroups(Dev.id(), **Code, Items, LocalBytes);
+}
+
+Result<std::uint64_t> query(const Bundle &Owner, const KernelIdentity &Kernel, Device &Dev,
+                            falx_kernel_query Question) {
+  const Result<SharedKernel> Code = loadForQuery(Owner, Kernel, Dev);
   if (Code.failed())
     return Code.status();
   const format::KernelFacts &Facts = (*Code)->Facts;
@@ -279,9 +300,20 @@ falx_error *falx_bundle_query(falx_bundle *Handle, const falx_kernel_id *Kernel,
   const RuntimeCall Call;
   if (Call.isRefused())
     return toError(Call.refusal());
-  if (!unwrap(Handle).contains(*Kernel))
-    return toError(invalid("kernel::get_info", "the bundle lacks kernel '" + Kernel->name() + "'"));
   const Result<std::uint64_t> Found = query(unwrap(Handle), *Kernel, unwrap(Dev), Question);
+  if (!Found.failed())
+    *Answer = *Found;
+  return toError(Found.status());
+}
+
+falx_error *falx_bundle_resident_groups(falx_bundle *Handle, const falx_kernel_id *Kernel,
+                                        falx_device *Dev, uint64_t Items, uint64_t LocalBytes,
+                                        uint64_t *Answer) {
+  const RuntimeCall Call;
+  if (Call.isRefused())
+    return toError(Call.refusal());
+  const Result<std::uint64_t> Found =
+      residentGroups(unwrap(Handle), *Kernel, unwrap(Dev), Items, LocalBytes);
   if (!Found.failed())
     *Answer = *Found;
   return toError(Found.status());

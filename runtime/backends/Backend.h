@@ -88,6 +88,8 @@ struct Launch {
   /// The back end sets First, and GroupSize for a range kernel.
   format::Grid Shape;
   std::span<const std::byte> Argument;
+  /// The work-groups may wait for each other. They are no more than Backend::residentGroups.
+  bool SyncsGroups = false;
 };
 
 /// One end of a copy.
@@ -197,6 +199,13 @@ public:
   virtual Status unloadModule(ModuleId Module) = 0;
   virtual Result<LoadedKernel> findKernel(ModuleId Module, const char *Name,
                                           const format::KernelFacts &Facts) = 0;
+
+  /// How many work-groups a launch with SyncsGroups may have. The caller has checked that one fits.
+  virtual Result<std::uint64_t> residentGroups(DeviceId, const LoadedKernel &,
+                                               std::uint32_t /*GroupItems*/,
+                                               std::uint32_t /*LocalBytes*/) {
+    return std::uint64_t{1};
+  }
 
   /// A stream runs its work in order.
   virtual Result<StreamId> createStream(DeviceId Device, Priority Level) = 0;

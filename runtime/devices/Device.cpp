@@ -50,7 +50,8 @@ const char *aspectName(falx_aspect Aspect) {
                                           "ext_oneapi_opportunistic_group",
                                           "ext_oneapi_clock_sub_group",
                                           "ext_oneapi_clock_work_group",
-                                          "ext_oneapi_clock_device"};
+                                          "ext_oneapi_clock_device",
+                                          "root_sync"};
   return static_cast<std::size_t>(Aspect) < std::size(Names) ? Names[Aspect] : "unknown";
 }
 
@@ -91,6 +92,7 @@ bool Device::has(falx_aspect Aspect) const {
   case FALX_ASPECT_CLOCK_SUB_GROUP:
   case FALX_ASPECT_CLOCK_WORK_GROUP:
   case FALX_ASPECT_CLOCK_DEVICE:
+  case FALX_ASPECT_ROOT_SYNC:
     return true;
   default:
     return Aspect < FALX_ASPECT_UUID && (Facts.aspects >> Aspect & 1) != 0;

@@ -128,10 +128,12 @@ Status RecordedCommand::check(const GraphTarget &Target) {
   if (UsesHost || Wanted.blocksCaller() || Kind == FALX_COMMAND_HOST_TASK ||
       Kind == FALX_COMMAND_UPDATE_HOST)
     return Status::ok();
-  // A kernel's log differs from launch to launch, and drivers capture no hints.
+  // A kernel's log differs from launch to launch. Drivers capture no hints, and not all of them
+  // capture a cooperative launch.
   const auto *Kernel = std::get_if<KernelWork>(&Job);
-  const bool Varies = Wanted.kind() == CommandKind::Hint ||
-                      (Kernel && (Kernel->Kernel->Facts.Flags & format::UsesLog));
+  const bool Varies =
+      Wanted.kind() == CommandKind::Hint ||
+      (Kernel && (Kernel->SyncsGroups || (Kernel->Kernel->Facts.Flags & format::UsesLog)));
   Way = Target.Dev.backend().graphCapture() && !Varies ? Route::Captured : Route::Streamed;
   return Status::ok();
 }

@@ -49,6 +49,8 @@ Stream::~Stream() {
   delete KeptFailure.load();
   for (const MemoryBlock &Each : Scratch)
     Dev.memory().release(Each);
+  if (RootCounter)
+    Dev.memory().release(*RootCounter);
   if (Dev.hasLostDriver())
     return;
   Logs.close(TheBackend, Id);
@@ -229,8 +231,12 @@ Status Stream::launch(KernelWork &Kernel, const StreamLock &Lock) {
     Slot.data = Scratch.back().Memory;
     std::memcpy(Stored, &Slot, sizeof Slot);
   }
-  Launch Work{Kernel.Kernel, Kernel.Kind, Kernel.Shape, Kernel.Argument};
-  if (KernelVariants *Variants = Work.Kernel->Variants)
+  if (Kernel.Kernel->Facts.Flags & format::UsesRootCounter)
+    if (Status Given = passRootCounter(Kernel, Lock); Given.failed())
+      return Given;
+  Launch Work{Kernel.Kernel, Kernel.Kind, Kernel.Shape, Kernel.Argument, Kernel.SyncsGroups};
+  // A variant may take more registers, and so leave room for fewer work-groups.
+  if (KernelVariants *Variants = Work.Kernel->Variants; Variants && !Kernel.SyncsGroups)
     Work.Kernel = &Variants->choose(Work);
   if (Kernel.Kernel->Facts.Flags & format::UsesLog)
     return Logs.launch(TheBackend, Dev.id(), Id, Work, Kernel.LogBytes);
@@ -239,20 +245,37 @@ Status Stream::launch(KernelWork &Kernel, const StreamLock &Lock) {
 
 [[gnu::noinline]] Status Stream::growScratch(std::size_t Bytes, const StreamLock &) {
   // Doubling keeps the outgrown blocks, together, smaller than the one in use.
-  const std::size_t Wanted =
-      std::max<std::size_t>(Bytes, Scratch.empty() ? 64 << 10 : 2 * Scratch.back().Bytes);
-  Result<MemoryBlock> Made = Dev.memory().allocate(FALX_USM_DEVICE, Wanted);
+  const Result<MemoryBlock> Made = allocateCleared(
+      std::max<std::size_t>(Bytes, Scratch.empty() ? 64 << 10 : 2 * Scratch.back().Bytes));
+  if (!Made.failed())
+    Scratch.push_back(*Made);
+  return Made.status();
+}
+
+[[gnu::noinline]] Status Stream::passRootCounter(KernelWork &Kernel, const StreamLock &) {
+  if (!RootCounter) {
+    const Result<MemoryBlock> Made = allocateCleared(FALX_SCRATCH_HEADER);
+    if (Made.failed())
+      return Made.status();
+    RootCounter = *Made;
+  }
+  std::memcpy(Kernel.Argument.last(format::AddressBytes).data(), &RootCounter->Memory,
+              format::AddressBytes);
+  return Status::ok();
+}
+
+Result<MemoryBlock> Stream::allocateCleared(std::size_t Bytes) {
+  Result<MemoryBlock> Made = Dev.memory().allocate(FALX_USM_DEVICE, Bytes);
   if (Made.failed() && Dev.memory().trim())
-    Made = Dev.memory().allocate(FALX_USM_DEVICE, Wanted);
+    Made = Dev.memory().allocate(FALX_USM_DEVICE, Bytes);
   if (Made.failed())
-    return Made.status();
+    return Made;
   constexpr std::byte Zero[4] = {};
   Status Cleared =
       TheBackend.fill(Id, {{Made->Memory, FALX_USM_DEVICE, Dev.id()}, FALX_SCRATCH_HEADER, Zero});
-  if (Cleared.failed())
-    Dev.memory().release(*Made);
-  else
-    Scratch.push_back(*Made);
+  if (!Cleared.failed())
+    return Made;
+  Dev.memory().release(*Made);
   return Cleared;
 }
 

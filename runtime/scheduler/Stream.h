@@ -100,6 +100,9 @@ private:
   Status addMemoryWork(const Work &Job);
   Status launch(KernelWork &Kernel, const StreamLock &Lock);
   Status growScratch(std::size_t Bytes, const StreamLock &Lock);
+  Status passRootCounter(KernelWork &Kernel, const StreamLock &Lock);
+  /// Device memory whose first FALX_SCRATCH_HEADER bytes are zero for the stream's later work.
+  Result<MemoryBlock> allocateCleared(std::size_t Bytes);
 
   Device &Dev;
   Backend &TheBackend;
@@ -118,6 +121,8 @@ private:
   ForeignPoint LastFollowed;
   /// The last block is in use. Kernels in flight may hold the smaller ones before it.
   std::vector<MemoryBlock> Scratch;
+  /// What __falx_root_counter points to, once a kernel has needed it.
+  std::optional<MemoryBlock> RootCounter;
 
   /// A back end may report a failure only once. This owns one that isIdle was told of.
   Atomic<Status *> KeptFailure{nullptr};

@@ -23,6 +23,8 @@ struct KernelWork {
   std::span<std::byte> Argument;
   /// Where the argument has a falx_scratch_slot.
   std::optional<std::uint32_t> ScratchOffset;
+  /// See Launch. With format::UsesRootCounter, the argument ends in room for its address.
+  bool SyncsGroups = false;
   /// falx_kernel_command::log_bytes
   std::size_t LogBytes = 0;
   std::unique_ptr<std::byte[]> KeptArgument;

@@ -61,6 +61,26 @@ static Status checkGroups(const falx_kernel_command &Wanted, const LoadedKernel 
   return Status::ok();
 }
 
+/// The work-groups of a kernel with a barrier among them must all be resident.
+static Status checkRootSync(const falx_kernel_command &Wanted, const LoadedKernel &Kernel,
+                            const Device &Dev) {
+  const falx_kernel_record &Record = *Wanted.record;
+  if (!usesRootSync(Record))
+    return {FALX_ERRC_INVALID, cannotLaunch(Record) +
+                                   "it has a barrier over its root group. Launch it with an "
+                                   "nd_range and the property use_root_sync."};
+  const std::size_t Items = *product(Wanted.group_size);
+  const std::size_t Groups = *product(Wanted.global_size) / Items;
+  const Result<std::uint64_t> Most =
+      Dev.backend().residentGroups(Dev.id(), Kernel, Items, Wanted.local_bytes);
+  if (Most.failed() || Groups <= *Most)
+    return Most.status();
+  return {FALX_ERRC_ND_RANGE, cannotLaunch(Record) + "it has use_root_sync and " +
+                                  std::to_string(Groups) + " work-groups, and " + Dev.facts().name +
+                                  " runs at most " + std::to_string(*Most) +
+                                  " of them at once. Ask the kernel for max_num_work_groups."};
+}
+
 Result<std::optional<format::Grid>> shapeLaunch(const falx_kernel_command &Wanted,
                                                 const LoadedKernel &Kernel, const Device &Dev) {
   const falx_kernel_record &Record = *Wanted.record;
@@ -83,6 +103,9 @@ Result<std::optional<format::Grid>> shapeLaunch(const falx_kernel_command &Wante
       Record.kind == FALX_KERNEL_ND_RANGE || Record.kind == FALX_KERNEL_HIERARCHICAL;
   if (HasGroups)
     if (Status Checked = checkGroups(Wanted, Kernel, Facts); Checked.failed())
+      return Checked;
+  if (usesRootSync(Record) || (Kernel.Facts.Flags & format::UsesRootCounter)) [[unlikely]]
+    if (Status Checked = checkRootSync(Wanted, Kernel, Dev); Checked.failed())
       return Checked;
   format::Grid Shape;
   Shape.LocalBytes = Wanted.local_bytes;

@@ -138,6 +138,9 @@ Status Request::prepareKernel(Work &Job) {
   Status Checked = checkSlots(Kernel);
   if (!Kernel.Kernel->Globals.empty() && !Checked.failed())
     Checked = appendGlobals(Kernel);
+  Kernel.SyncsGroups = usesRootSync(Record);
+  if (Kernel.Kernel->Facts.Flags & format::UsesRootCounter)
+    Kernel.keepArgument(format::firstGlobalOffset(Kernel.Argument.size()) + format::AddressBytes);
   if (*Shape)
     Kernel.Shape = **Shape;
   else

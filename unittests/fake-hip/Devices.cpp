@@ -13,6 +13,7 @@ std::map<int, int> attributesOf(const Machine &M, int Index) {
   return {{/*EccEnabled*/ 0, 1},
           {/*ClockRate*/ 5, 2'100'000},
           {/*ConcurrentManagedAccess*/ 9, 1},
+          {/*CooperativeLaunch*/ 10, Device.HasCooperativeLaunch},
           {/*HostNativeAtomicSupported*/ 15, Device.HasPcieAtomics},
           {/*Integrated*/ 16, Device.IsIntegrated},
           {/*L2CacheSize*/ 19, 4 << 20},
@@ -24,7 +25,7 @@ std::map<int, int> attributesOf(const Machine &M, int Index) {
           {/*MaxThreadsPerMultiProcessor*/ 57, 2048},
           {/*MemoryBusWidth*/ 59, Device.MemoryBusBits},
           {/*MemoryClockRate*/ 60, Device.MemoryClockKHz},
-          {/*MultiprocessorCount*/ 63, 304},
+          {/*MultiprocessorCount*/ 63, ComputeUnits},
           {/*PageableMemoryAccess*/ 65, 0},
           {/*MaxSharedMemoryPerBlock*/ 74, LocalMemoryBytes},
           {/*WarpSize*/ 87, Device.Target.starts_with("gfx9") ? 64 : 32}};

@@ -26,6 +26,7 @@ struct Gpu {
   bool HasPcieAtomics = true;
   bool IsIntegrated = false;
   std::string PciAddress = "00ff:C1:1f.3";
+  bool HasCooperativeLaunch = true;
 };
 
 /// One call of hipModuleLaunchKernel.

@@ -34,6 +34,7 @@ enum Code {
 };
 
 constexpr std::uint32_t LocalMemoryBytes = 64 << 10, MaxThreads = 1024;
+constexpr int ComputeUnits = 304;
 
 /// The library's own, as hipRuntimeGetVersion gives it.
 extern const int Version;

@@ -112,6 +112,30 @@ std::vector<std::byte> pack(const Function &Kernel, void **Parameters, void **Ex
   return Packed;
 }
 
+/// By threads and local memory alone.
+int blocksPerUnit(const Function &Kernel, std::size_t Threads, std::size_t DynamicLocalBytes) {
+  const std::size_t Local = std::max<std::size_t>(Kernel.StaticLocalBytes + DynamicLocalBytes, 1);
+  return std::min<std::size_t>(2048 / Threads, LocalMemoryBytes / Local);
+}
+
+Code launch(Machine &M, void *Handle, std::array<std::uint32_t, 3> Blocks,
+            std::array<std::uint32_t, 3> Threads, unsigned LocalBytes, void *Stream,
+            void **Parameters, void **Extra) {
+  const Function &Kernel = liveFunction(M, Handle);
+  require(Kernel.Device == M.currentDevice(), "the function is not on the current device");
+  require(Kernel.Device == M.Streams[Stream]->Device, "the stream is on another device");
+  const Dispatch Work{Kernel.Name, Kernel.Device, Blocks,
+                      Threads,     LocalBytes,    pack(Kernel, Parameters, Extra)};
+  checkShape(Work, Kernel);
+  M.add(*M.Streams[Stream], {[&M, Handle, Work] {
+    liveFunction(M, Handle);
+    M.Skew += M.Chosen.KernelTime.value_or(std::chrono::nanoseconds(0));
+    if (M.Chosen.Run)
+      M.Chosen.Run(Work);
+  }});
+  return Success;
+}
+
 } // namespace
 
 HIP_API int hipModuleLoadData(void **Out, const void *Image) {
@@ -163,23 +187,31 @@ HIP_API int hipModuleLaunchKernel(void *Handle, unsigned BlocksX, unsigned Block
                                   unsigned ThreadsZ, unsigned LocalBytes, void *Stream,
                                   void **Parameters, void **Extra) {
   return serve(__func__, [&](Machine &M) {
-    const Function &Kernel = liveFunction(M, Handle);
-    require(Kernel.Device == M.currentDevice(), "the function is not on the current device");
-    require(Kernel.Device == M.Streams[Stream]->Device, "the stream is on another device");
-    const Dispatch Work{Kernel.Name,
-                        Kernel.Device,
-                        {BlocksX, BlocksY, BlocksZ},
-                        {ThreadsX, ThreadsY, ThreadsZ},
-                        LocalBytes,
-                        pack(Kernel, Parameters, Extra)};
-    checkShape(Work, Kernel);
-    M.add(*M.Streams[Stream], {[&M, Handle, Work] {
-      liveFunction(M, Handle);
-      M.Skew += M.Chosen.KernelTime.value_or(std::chrono::nanoseconds(0));
-      if (M.Chosen.Run)
-        M.Chosen.Run(Work);
-    }});
-    return Success;
+    return launch(M, Handle, {BlocksX, BlocksY, BlocksZ}, {ThreadsX, ThreadsY, ThreadsZ},
+                  LocalBytes, Stream, Parameters, Extra);
+  });
+}
+
+HIP_API int hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *Out, void *Handle, int Threads,
+                                                               std::size_t LocalBytes) {
+  return serve(__func__, [&](Machine &M) {
+    require(Threads > 0, "a block has no threads");
+    return answer(Out, blocksPerUnit(liveFunction(M, Handle), Threads, LocalBytes));
+  });
+}
+
+HIP_API int hipModuleLaunchCooperativeKernel(void *Handle, unsigned BlocksX, unsigned BlocksY,
+                                             unsigned BlocksZ, unsigned ThreadsX, unsigned ThreadsY,
+                                             unsigned ThreadsZ, unsigned LocalBytes, void *Stream,
+                                             void **Parameters) {
+  return serve(__func__, [&](Machine &M) {
+    require(M.gpu(M.currentDevice()).HasCooperativeLaunch, "the GPU has no cooperative launch");
+    const unsigned Threads = ThreadsX * ThreadsY * ThreadsZ;
+    require(int(BlocksX * BlocksY * BlocksZ) <=
+                ComputeUnits * blocksPerUnit(liveFunction(M, Handle), Threads, LocalBytes),
+            "the blocks cannot all be resident");
+    return launch(M, Handle, {BlocksX, BlocksY, BlocksZ}, {ThreadsX, ThreadsY, ThreadsZ},
+                  LocalBytes, Stream, Parameters, nullptr);
   });
 }
 

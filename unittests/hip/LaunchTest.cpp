@@ -87,5 +87,30 @@ TEST_F(HipLaunch, EachGroupOfAnNdRangeIsInOneCall) {
   }
 }
 
+/// Launches groups of 256 of a kernel that is recorded as use_root_sync would have it.
+void launchWithRootSync(sycl::queue &Queue, std::size_t Groups) {
+  ModuleOf<class Synced, sycl::detail::nd_range_body<IgnoreItem, 1>>.record().required_aspects =
+      std::uint64_t{1} << FALX_ASPECT_ROOT_SYNC;
+  Queue.parallel_for<Synced>(sycl::nd_range<1>(Groups * 256, 256), IgnoreItem()).wait();
+}
+
+TEST_F(HipLaunch, RootSyncIsCooperativeAndHoldsOnlyResidentGroups) {
+  constexpr std::size_t Resident = 304 * 8;
+  fake_hip::takeCalls();
+  launchWithRootSync(Queue, Resident);
+  EXPECT_EQ(fake_hip::takeCalls()["hipModuleLaunchCooperativeKernel"], 1U);
+  expectTiling({Resident * 256, 1, 1});
+  EXPECT_THROW(launchWithRootSync(Queue, Resident + 1), sycl::exception);
+}
+
+TEST(HipWithoutCooperativeLaunch, RootSyncHasOneGroup) {
+  fake_hip::Settings Machine;
+  Machine.Gpus = {{.HasCooperativeLaunch = false}};
+  const HipRuntime Own(Machine);
+  sycl::queue Queue;
+  launchWithRootSync(Queue, 1);
+  EXPECT_THROW(launchWithRootSync(Queue, 2), sycl::exception);
+}
+
 } // namespace
 } // namespace falx::test

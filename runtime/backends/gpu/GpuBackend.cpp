@@ -75,6 +75,18 @@ public:
                         Compiled, std::min(Found->MaxGroupSize, format::MaxGroupSize)};
   }
 
+  Result<std::uint64_t> residentGroups(DeviceId Id, const LoadedKernel &Kernel,
+                                       std::uint32_t GroupItems,
+                                       std::uint32_t LocalBytes) override {
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    const Result<int> Each = Driver->cooperativeBlocks({Id, reinterpret_cast<void *>(Kernel.Id)},
+                                                       GroupItems, LocalBytes);
+    if (Each.failed())
+      return Each.status();
+    return std::max(std::uint64_t{deviceFacts(Id).compute_units} * *Each, std::uint64_t{1});
+  }
+
   Result<StreamId> createStream(DeviceId Id, Priority Level) override {
     if (IsInForkedChild)
       return refusalAfterFork();

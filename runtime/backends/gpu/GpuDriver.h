@@ -44,6 +44,8 @@ struct KernelCall {
   format::Grid Shape;
   /// The second parameter.
   std::span<const std::byte> Argument;
+  /// All the blocks must be resident at once.
+  bool IsCooperative = false;
 };
 
 /// The driver's side of GraphCapture.
@@ -92,6 +94,11 @@ public:
   virtual Result<Handle> loadModule(DeviceId Device, const std::string &Code) = 0;
   virtual Status unloadModule(Handle Module) = 0;
   virtual Result<FoundFunction> findFunction(Handle Module, const char *Name) = 0;
+  /// How many blocks each compute unit holds in a cooperative launch. Zero if there is none.
+  virtual Result<int> cooperativeBlocks(Handle /*Function*/, std::uint32_t /*Threads*/,
+                                        std::uint32_t /*LocalBytes*/) {
+    return 0;
+  }
 
   virtual Result<Handle> createStream(DeviceId Device, Priority Level) = 0;
   virtual Status destroyStream(Handle Stream) = 0;

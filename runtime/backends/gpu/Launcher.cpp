@@ -48,6 +48,8 @@ Status launchInParts(GpuDriver &Driver, Handle Stream, const Launch &Work,
   const bool IsRange = Work.Kind == FALX_KERNEL_RANGE;
   assert(Shape.Extent[0] != 0 && Shape.Extent[1] != 0 && Shape.Extent[2] != 0);
   assert(Argument.size() <= format::MaxDirectArgumentBytes);
+  // A single block has no other to wait for, and not every device has cooperative launches.
+  Call.IsCooperative = Work.SyncsGroups && Shape.Extent[0] * Shape.Extent[1] * Shape.Extent[2] > 1;
   if (IsRange)
     chooseBlock(Shape, *Work.Kernel, Device);
 

@@ -71,7 +71,9 @@ typedef enum falx_aspect {
   FALX_ASPECT_OPPORTUNISTIC_GROUP,
   FALX_ASPECT_CLOCK_SUB_GROUP,
   FALX_ASPECT_CLOCK_WORK_GROUP,
-  FALX_ASPECT_CLOCK_DEVICE
+  FALX_ASPECT_CLOCK_DEVICE,
+  /* A kernel with use_root_sync requires this one, and all its work-groups then run at once. */
+  FALX_ASPECT_ROOT_SYNC
 } falx_aspect;
 
 /* Questions that go to the driver each time. */

@@ -96,6 +96,12 @@ FALX_API falx_error *falx_bundle_query(falx_bundle *bundle, const falx_kernel_id
                                        falx_device *device, falx_kernel_query query,
                                        uint64_t *answer);
 
+/* The most work-groups of `group_items` that a launch of the kernel with FALX_ASPECT_ROOT_SYNC may
+ * have, given `local_bytes` for its local accessors. Zero if not even one can run. */
+FALX_API falx_error *falx_bundle_resident_groups(falx_bundle *bundle, const falx_kernel_id *id,
+                                                 falx_device *device, uint64_t group_items,
+                                                 uint64_t local_bytes, uint64_t *answer);
+
 /* The disk cache's folder, which may not exist yet. Empty if the environment names none. */
 FALX_API const char *falx_cache_folder(void);
 FALX_API void falx_cache_usage(uint64_t *files, uint64_t *bytes, uint64_t *limit_bytes);

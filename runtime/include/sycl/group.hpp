@@ -116,6 +116,8 @@ public:
     return team.get_group_range(dimension);
   }
   sub_group get_sub_group() const noexcept { return detail::impl::make<sub_group>(); }
+  /// Defined in ext/oneapi/experimental/root_group.hpp.
+  ext::oneapi::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const noexcept;
 
   id_type get_offset() const noexcept { return offset; }
   nd_range<Dimensions> get_nd_range() const noexcept { return {size, get_local_range(), offset}; }

@@ -41,6 +41,11 @@ public:
     return Param::get(object(), subject);
   }
 
+  /// See ext/oneapi/experimental/kernel_launch_queries.hpp.
+  template <typename Param, typename... Args> auto ext_oneapi_get_info(const Args &...args) const {
+    return Param::get(object(), args...);
+  }
+
   friend bool operator==(const kernel &a, const kernel &b) {
     return a.id == b.id && falx_bundle_equal(a.bundle.get(), b.bundle.get());
   }

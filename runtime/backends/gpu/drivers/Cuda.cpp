@@ -24,6 +24,7 @@ constexpr Attributes CudaAttributes{.MaxThreads = 1,
                                     .PageableAccess = 88,
                                     .MemoryClockKHz = 36,
                                     .MemoryBusBits = 37,
+                                    .CooperativeLaunch = 95,
                                     .PeerAtomics = 3};
 constexpr int MajorAttribute = 75, MinorAttribute = 76, ManagedAttribute = 83;
 constexpr int StaticLocalOfFunction = 1, MaxDynamicLocalOfFunction = 8;

@@ -248,6 +248,18 @@ Result<FoundFunction> CudaLikeDriver::findFunction(Handle Module, const char *Na
   return FoundFunction{{Module.Device, Found}, static_cast<std::uint32_t>(MaxThreads)};
 }
 
+Result<int> CudaLikeDriver::cooperativeBlocks(Handle Kernel, std::uint32_t Threads,
+                                              std::uint32_t LocalBytes) {
+  if (!LaunchCooperative.Call)
+    return 0;
+  Result<int> Supported = attribute(Kernel.Device, Numbers.CooperativeLaunch);
+  if (Supported.failed() || *Supported == 0)
+    return Supported;
+  int Blocks = 0;
+  return valueUnless(callOn(Kernel.Device, Occupancy, &Blocks, Kernel.Native, Threads, LocalBytes),
+                     Blocks);
+}
+
 Result<Handle> CudaLikeDriver::createStream(DeviceId Device, Priority Level) {
   int Lowest = 0, Highest = 0;
   if (Level != Priority::Normal)
@@ -264,6 +276,10 @@ Status CudaLikeDriver::destroyStream(Handle Stream) { return release(StreamDestr
 Status CudaLikeDriver::launch(Handle Stream, const KernelCall &Call) {
   const void *Parameters[] = {&Call.Shape, Call.Argument.data()};
   const auto &Threads = Call.Shape.GroupSize;
+  if (Call.IsCooperative) [[unlikely]]
+    return callOn(Stream.Device, LaunchCooperative, Call.Function, Call.Blocks[0], Call.Blocks[1],
+                  Call.Blocks[2], Threads[0], Threads[1], Threads[2], Call.Shape.LocalBytes,
+                  Stream.Native, Parameters);
   return callOn(Stream.Device, LaunchKernel, Call.Function, Call.Blocks[0], Call.Blocks[1],
                 Call.Blocks[2], Threads[0], Threads[1], Threads[2], Call.Shape.LocalBytes,
                 Stream.Native, Parameters, nullptr);

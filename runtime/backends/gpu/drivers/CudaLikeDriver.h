@@ -14,7 +14,7 @@ template <typename... Parameters> using Function = Symbol<int(Parameters...)>;
 struct Attributes {
   int MaxThreads, MaxBlockX, LocalBytes, WaveSize, ComputeUnits, ClockKHz, CacheBytes;
   int ErrorCorrection, Integrated, HostAtomics, ConcurrentManaged, PageableAccess;
-  int MemoryClockKHz, MemoryBusBits;
+  int MemoryClockKHz, MemoryBusBits, CooperativeLaunch;
   /// Of the link between two devices.
   int PeerAtomics;
 };
@@ -32,6 +32,8 @@ public:
   PeerSupport peerSupport(DeviceId Device, DeviceId Peer) override;
   Status unloadModule(Handle Module) override;
   Result<FoundFunction> findFunction(Handle Module, const char *Name) override;
+  Result<int> cooperativeBlocks(Handle Kernel, std::uint32_t Threads,
+                                std::uint32_t LocalBytes) override;
 
   Result<Handle> createStream(DeviceId Device, Priority Level) override;
   Status destroyStream(Handle Stream) override;
@@ -168,6 +170,14 @@ private:
   const Function<void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                  void *, const void **, void **>
       LaunchKernel{Lib, pick("hipModuleLaunchKernel", "cuLaunchKernel")};
+  const Function<int *, void *, int, std::size_t> Occupancy{
+      Lib, pick("hipModuleOccupancyMaxActiveBlocksPerMultiprocessor",
+                "cuOccupancyMaxActiveBlocksPerMultiprocessor")};
+  /// HIP 5.2 lacks this.
+  const Function<void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                 void *, const void **>
+      LaunchCooperative{Lib, pick("hipModuleLaunchCooperativeKernel", "cuLaunchCooperativeKernel"),
+                        /*IsOptional=*/true};
 
   const Function<int *, int *> PriorityRange{
       Lib, pick("hipDeviceGetStreamPriorityRange", "cuCtxGetStreamPriorityRange")};

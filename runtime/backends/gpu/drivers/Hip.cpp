@@ -25,6 +25,7 @@ constexpr Attributes HipAttributes{.MaxThreads = 56,
                                    .PageableAccess = 65,
                                    .MemoryClockKHz = 60,
                                    .MemoryBusBits = 59,
+                                   .CooperativeLaunch = 10,
                                    .PeerAtomics = 2};
 
 /// Whether the system has HMM, without which pages do not migrate.

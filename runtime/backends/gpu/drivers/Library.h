@@ -34,8 +34,11 @@ private:
 
 /// A function of a library, and its name for messages.
 template <typename Signature> struct Symbol {
-  Symbol(Library &From, const char *Name)
-      : Name(Name), Call(reinterpret_cast<Signature *>(From.find(Name))) {}
+  /// An optional function that the library lacks has a null `Call`.
+  Symbol(Library &From, const char *Name, bool IsOptional = false)
+      : Name(Name),
+        Call(IsOptional && !From.has(Name) ? nullptr
+                                           : reinterpret_cast<Signature *>(From.find(Name))) {}
 
   const char *const Name;
   Signature *const Call;

@@ -152,6 +152,10 @@ void __falx_mark_item(unsigned dimensions, std::size_t x, std::size_t y, std::si
 /// does the device if `whole_device`, which is constant.
 std::uint64_t __falx_clock(bool whole_device) noexcept;
 
+/// A word of global memory that no concurrent launch uses. All but its top bit is zero, and the
+/// kernel must leave it so. Null on a device whose root-sync launches have a single work-group.
+[[gnu::const]] std::uint32_t *__falx_root_counter() noexcept;
+
 /// The host-visible buffer that kernels print to.
 [[gnu::const]] void *__falx_log() noexcept;
 

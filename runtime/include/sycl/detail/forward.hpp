@@ -55,6 +55,7 @@ enum class alloc;
 
 namespace ext::oneapi::experimental {
 class memory_pool;
+template <int Dimensions> class root_group;
 enum class queue_state { executing, recording };
 enum class graph_state { modifiable, executable };
 template <graph_state State = graph_state::modifiable> class command_graph;

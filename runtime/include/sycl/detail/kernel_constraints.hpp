@@ -52,10 +52,19 @@ template <typename Launch, typename Own> struct kernel_constraints {
     return std::conditional_t<first::size() != 0, first, second>();
   }
 
+  /// The runtime learns of use_root_sync as one more aspect that the kernel needs.
+  template <std::size_t... Listed> static constexpr auto aspects(std::index_sequence<Listed...>) {
+    using key = oneapi_experimental::use_root_sync_key;
+    if constexpr (Launch::template has_property<key>() || Own::template has_property<key>())
+      return std::index_sequence<Listed..., FALX_ASPECT_ROOT_SYNC>();
+    else
+      return std::index_sequence<Listed...>();
+  }
+
   template <typename Body>
   using body = constrained_body<Body, decltype(numbers<oneapi_experimental::sub_group_size_key>()),
                                 decltype(numbers<oneapi_experimental::work_group_size_key>()),
-                                decltype(numbers<oneapi_experimental::device_has_key>())>;
+                                decltype(aspects(numbers<oneapi_experimental::device_has_key>()))>;
 
   template <int D> static void check(const range<D> &group) {
     if (!fits(group, numbers<oneapi_experimental::max_work_group_size_key>()) ||

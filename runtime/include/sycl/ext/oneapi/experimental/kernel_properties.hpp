@@ -71,6 +71,12 @@ FALX_NUMBER_PROPERTY(sub_group_size, std::uint32_t)
 FALX_NUMBER_PROPERTY(max_linear_work_group_size, std::size_t)
 #undef FALX_NUMBER_PROPERTY
 
+struct use_root_sync_key {
+  using value_t = property_value<use_root_sync_key>;
+};
+inline constexpr use_root_sync_key::value_t use_root_sync{};
+template <> struct is_property_key<use_root_sync_key> : std::true_type {};
+
 struct device_has_key {
   template <aspect... Aspects>
   using value_t = property_value<device_has_key, std::integral_constant<aspect, Aspects>...>;
