@@ -1,6 +1,7 @@
 // The functions of falx/base.h.
 #include "runtime/support/Error.h"
 #include "runtime/support/RuntimeCall.h"
+#include "runtime/support/Watch.h"
 
 using namespace falx;
 
@@ -16,6 +17,12 @@ using namespace falx;
   if (auto &Object = *static_cast<Counted *>(handle); Object.dropReference())
     destroy(Object);
 }
+
+void falx_watch_create(void *handle, falx_watch **watch) {
+  *watch = falx_watch::of(*static_cast<Counted *>(handle)).take();
+}
+int falx_watch_has_expired(const falx_watch *watch) { return watch->hasExpired(); }
+void falx_watch_lock(const falx_watch *watch, void **handle) { *handle = watch->retainSubject(); }
 
 struct falx_box final : Counted {
   explicit falx_box(falx_owned Given) : Contents(Given) {}

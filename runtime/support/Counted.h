@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <utility>
 
+struct falx_watch;
+
 namespace falx {
 
 /// The first base of every counted object, so that a handle's address is that of its count.
@@ -26,15 +28,21 @@ public:
 
   /// The two halves of release. The first returns whether that was the last reference, and only
   /// then may the caller go on to the second.
-  [[nodiscard]] bool dropReference() { return Count.fetch_sub(1, std::memory_order_acq_rel) == 1; }
+  [[nodiscard]] bool dropReference() {
+    const std::uint32_t Before = Count.fetch_sub(1, std::memory_order_acq_rel);
+    if (Before == Watched + 1) [[unlikely]]
+      expireWatch();
+    return references(Before) == 1;
+  }
   virtual void destroy() { delete this; }
 
   /// For a table that holds no reference: retains the object unless it is being destroyed.
   bool tryRetain() {
     std::uint32_t Seen = Count.load(std::memory_order_relaxed);
-    while (Seen != 0 && !Count.compare_exchange_weak(Seen, Seen + 1, std::memory_order_relaxed)) {
+    while (references(Seen) != 0 &&
+           !Count.compare_exchange_weak(Seen, Seen + 1, std::memory_order_relaxed)) {
     }
-    return Seen != 0;
+    return references(Seen) != 0;
   }
 
   /// Whether the caller's reference is the only one.
@@ -46,8 +54,8 @@ protected:
   virtual ~Counted() = default;
 
   /// For an object whose `destroy` leaves it in place, so that it can be referenced again.
-  bool isReferenced() const { return Count.load(std::memory_order_relaxed) != 0; }
-  bool retainFirst() { return Count.fetch_add(1, std::memory_order_acq_rel) == 0; }
+  bool isReferenced() const { return references(Count.load(std::memory_order_relaxed)) != 0; }
+  bool retainFirst() { return references(Count.fetch_add(1, std::memory_order_acq_rel)) == 0; }
 
   /// Cheaper than retain, while no other thread can reach the object.
   void retainUnpublished() {
@@ -55,6 +63,13 @@ protected:
   }
 
 private:
+  friend falx_watch;
+  /// Set in the count while the object has a falx_watch.
+  static constexpr std::uint32_t Watched = 1U << 31;
+  static std::uint32_t references(std::uint32_t Counter) { return Counter & ~Watched; }
+  /// Defined in Watch.cpp.
+  void expireWatch();
+
   Atomic<std::uint32_t> Count{1};
 };
 

@@ -29,6 +29,14 @@ typedef struct falx_bundle falx_bundle;
 FALX_API __attribute__((nothrow)) void falx_retain(void *handle);
 FALX_API __attribute__((nothrow)) void falx_release(void *handle);
 
+/* A counted handle that knows whether another is still referenced, and does not keep it so. All
+ * watches of one object are the same. */
+typedef struct falx_watch falx_watch;
+FALX_API void falx_watch_create(void *handle, falx_watch **watch);
+FALX_API int falx_watch_has_expired(const falx_watch *watch);
+/* Gives a new reference to the object, or null if the watch has expired. */
+FALX_API void falx_watch_lock(const falx_watch *watch, void **handle);
+
 /* The values of sycl::errc. */
 typedef enum falx_errc {
   FALX_ERRC_SUCCESS,

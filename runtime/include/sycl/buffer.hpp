@@ -150,6 +150,7 @@ private:
         self(original.self) {}
 
   falx_buffer *object() const noexcept { return self.get(); }
+  falx_buffer *&counted() noexcept { return *self.out(); }
   const property_list &properties() const { return given; }
 
   void create(const detail::host_data<T> &first) {

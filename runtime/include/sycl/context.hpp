@@ -74,6 +74,7 @@ private:
   context(detail::internal, falx_context *borrowed)
       : self(detail::handle<falx_context>::share(borrowed)) {}
   falx_context *object() const noexcept { return self.get(); }
+  falx_context *&counted() noexcept { return *self.out(); }
   property_list properties() const { return {}; }
 
   void create(detail::borrowed<falx_device *> members, const async_handler &handler) {

@@ -62,6 +62,7 @@ private:
   friend detail::impl;
   event(detail::internal, detail::handle<falx_event> wrapped) : self(std::move(wrapped)) {}
   falx_event *object() const noexcept { return self.get(); }
+  falx_event *&counted() noexcept { return *self.out(); }
 
   detail::handle<falx_event> self;
 };

@@ -91,6 +91,7 @@ protected:
         bytes(first, range<1>(layout.byte_size()), allocator, list) {}
 
   falx_buffer *object() const noexcept { return impl::of(bytes); }
+  falx_buffer *&counted() noexcept { return impl::reference_in(bytes); }
 
   image_layout<Dimensions> layout;
   buffer<std::byte, 1, AllocatorT> bytes;

@@ -75,6 +75,7 @@ private:
   friend impl;
   template <typename, int, access_mode, typename> friend class image_view;
   auto object() const noexcept { return impl::of(bytes); }
+  falx_access *&counted() noexcept { return impl::reference_in(bytes); }
 
   template <typename CoordT> static auto spread(const CoordT &coords) {
     struct {

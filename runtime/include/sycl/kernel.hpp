@@ -46,6 +46,9 @@ public:
     return Param::get(object(), args...);
   }
 
+  template <typename Other> bool ext_oneapi_owner_before(const Other &other) const noexcept {
+    return detail::is_owner_before(*this, other);
+  }
   friend bool operator==(const kernel &a, const kernel &b) {
     return a.id == b.id && falx_bundle_equal(a.bundle.get(), b.bundle.get());
   }
@@ -56,6 +59,7 @@ private:
   kernel(detail::internal, detail::handle<falx_bundle> owner, const falx_kernel_id *member)
       : bundle(std::move(owner)), id(member) {}
   detail::kernel_in_bundle object() const noexcept { return {bundle.get(), id}; }
+  falx_bundle *&counted() noexcept { return *bundle.out(); }
 
   detail::handle<falx_bundle> bundle;
   const falx_kernel_id *id;

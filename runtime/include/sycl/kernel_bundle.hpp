@@ -108,6 +108,9 @@ public:
   }
   device_image_iterator end() const { return begin() + kernels().count; }
 
+  template <typename Other> bool ext_oneapi_owner_before(const Other &other) const noexcept {
+    return detail::is_owner_before(*this, other);
+  }
   friend bool operator==(const kernel_bundle &a, const kernel_bundle &b) {
     return falx_bundle_equal(a.object(), b.object());
   }
@@ -117,6 +120,7 @@ private:
   friend detail::impl;
   kernel_bundle(detail::internal, detail::handle<falx_bundle> made) : self(std::move(made)) {}
   falx_bundle *object() const noexcept { return self.get(); }
+  falx_bundle *&counted() noexcept { return *self.out(); }
 
   detail::borrowed<falx_device *> devices() const {
     detail::borrowed<falx_device *> list;

@@ -350,6 +350,7 @@ private:
 
   queue(detail::internal, detail::handle<falx_queue> wrapped) : self(std::move(wrapped)) {}
   falx_queue *object() const noexcept { return self.get(); }
+  falx_queue *&counted() noexcept { return *self.out(); }
   property_list properties() const {
     return detail::impl::make<property_list>(falx_queue_flags(object()) & detail::queue_flags);
   }

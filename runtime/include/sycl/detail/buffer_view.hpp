@@ -167,6 +167,7 @@ private:
   template <typename, typename, int, typename, bool> friend class accessor_view;
 
   falx_access *object() const noexcept { return box.slot.access; }
+  falx_access *&counted() noexcept { return box.slot.access; }
   property_list properties() const { return box.properties(); }
   element *origin() const { return base() + linearize(box.offset, box.whole); }
   const auto &accessed() const { return box.extent; }

@@ -41,10 +41,16 @@ private:
   Object *object = nullptr;
 };
 
+/// Defined in ext/oneapi/weak_object.hpp.
+template <typename A, typename B> bool is_owner_before(const A &a, const B &b) noexcept;
+
 /// Gives a class with common reference semantics its comparisons.
 template <typename Derived> struct by_reference {
   friend bool operator==(const Derived &a, const Derived &b) { return impl::of(a) == impl::of(b); }
   friend bool operator!=(const Derived &a, const Derived &b) { return impl::of(a) != impl::of(b); }
+  template <typename Other> bool ext_oneapi_owner_before(const Other &other) const noexcept {
+    return detail::is_owner_before(static_cast<const Derived &>(*this), other);
+  }
 };
 
 /// The base of such a class's std::hash.

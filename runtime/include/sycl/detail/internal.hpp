@@ -11,6 +11,12 @@ struct impl {
   /// The runtime's object behind `wrapper`, borrowed.
   template <typename T> static auto of(const T &wrapper) noexcept { return wrapper.object(); }
 
+  /// The pointer through which `wrapper` holds its reference to a counted object, if it has one.
+  template <typename T>
+  static auto reference_in(T &wrapper) noexcept -> decltype(wrapper.counted()) {
+    return wrapper.counted();
+  }
+
   template <typename T, typename... Args> static constexpr T make(Args &&...args) {
     return T(internal{}, static_cast<Args &&>(args)...);
   }

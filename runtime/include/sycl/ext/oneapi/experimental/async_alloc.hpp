@@ -82,6 +82,7 @@ private:
     sycl::detail::check(falx_pool_default(impl::of(scope), owner, falx_usm_kind(kind), self.out()));
   }
   falx_pool *object() const noexcept { return self.get(); }
+  falx_pool *&counted() noexcept { return *self.out(); }
 
   template <typename Properties>
   static falx_pool_spec specify(falx_device *owner, usm::alloc kind, const Properties &list,

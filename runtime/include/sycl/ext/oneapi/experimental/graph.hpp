@@ -32,6 +32,7 @@ private:
   command_graph(sycl::detail::internal, sycl::detail::handle<falx_executable> wrapped)
       : self(std::move(wrapped)) {}
   falx_executable *object() const noexcept { return self.get(); }
+  falx_executable *&counted() noexcept { return *self.out(); }
 
   sycl::detail::handle<falx_executable> self;
 };
@@ -125,6 +126,7 @@ private:
   command_graph(sycl::detail::internal, sycl::detail::handle<falx_graph> wrapped)
       : self(std::move(wrapped)) {}
   falx_graph *object() const noexcept { return self.get(); }
+  falx_graph *&counted() noexcept { return *self.out(); }
 
   node add_described(handler &group, const property_list &list) {
     std::vector<std::size_t> after;

@@ -1,0 +1,22 @@
+// Weak references to counted objects.
+#pragma once
+
+#include "runtime/support/Counted.h"
+
+#include <falx/base.h>
+
+/// Knows whether an object is still referenced, without keeping it so. An object has at most one.
+struct falx_watch final : falx::Counted {
+  /// The caller holds a reference to `Subject`.
+  static falx::Ref<falx_watch> of(falx::Counted &Subject);
+
+  /// A new reference to the object, or null once it has lost its last.
+  falx::Counted *retainSubject() const;
+  bool hasExpired() const;
+
+private:
+  friend falx::Counted;
+  explicit falx_watch(falx::Counted &Watched) : Subject(&Watched) {}
+
+  falx::Counted *Subject;
+};
