@@ -19,6 +19,8 @@ struct Use {
   bool Writes = false;
   /// Null for the host, and for a device that works in the host's memory.
   Device *Dev = nullptr;
+  /// Set if the command is known to have no other use of the same memory.
+  bool IsOnlyUse = false;
   /// The first byte of Scope in that place. It is set when the command joins the graph.
   std::byte *Data = nullptr;
 };

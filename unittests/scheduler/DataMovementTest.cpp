@@ -1,6 +1,8 @@
 // Which bytes of a buffer move, and where to.
 #include "unittests/scheduler/SchedulerTest.h"
 
+#include <sys/mman.h>
+
 namespace falx::test {
 namespace {
 
@@ -169,6 +171,28 @@ TEST_F(DataMovement, ConstantHostDataIsNotWrittenEvenByTheCpu) {
   add(Queue, Data);
   EXPECT_EQ(contents(Data), Ints(16, 2));
   EXPECT_EQ(Host, Ints(16, 1));
+}
+
+TEST_F(DataMovement, NoInitOnTheCpuDoesNotReadWhatItReplaces) {
+  void *const Unreadable = mmap(nullptr, 64, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  sycl::queue Queue(cpu());
+  {
+    IntBuffer Data(static_cast<const int *>(Unreadable), 16);
+    set(Queue, Data, 9);
+    EXPECT_EQ(contents(Data), Ints(16, 9));
+  }
+  munmap(Unreadable, 64);
+}
+
+TEST_F(DataMovement, NoInitBesideAReaderOfTheSameBufferKeepsTheContents) {
+  sycl::queue Queue(cpu());
+  IntBuffer Data(std::as_const(Host).data(), 16);
+  Queue.submit([&](sycl::handler &Group) {
+    const sycl::accessor Out(Data, Group, sycl::write_only_host_task, sycl::no_init);
+    const sycl::accessor In(Data, Group, sycl::read_only_host_task);
+    Group.host_task([=] { std::ranges::transform(In, Out.begin(), std::negate()); });
+  });
+  EXPECT_EQ(contents(Data), Ints(16, -1));
 }
 
 TEST_F(DataMovement, PropertiesAreHonoured) {

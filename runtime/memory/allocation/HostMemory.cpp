@@ -1,5 +1,7 @@
 #include "runtime/memory/allocation/HostMemory.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -32,11 +34,21 @@ void HostMemory::forgetUserData() {
   UserDataOwner = {};
 }
 
+/// Huge pages take far fewer faults to fill. Unlike a mapping of its own, memory from the heap may
+/// have been filled already by an earlier buffer.
+static void *allocateWithHugePages(std::size_t Size, std::size_t Alignment) {
+  constexpr std::size_t HugePage = 2 << 20;
+  void *const Memory = ::operator new(Size, std::align_val_t(Alignment), std::nothrow);
+  if (void *Pages = Memory; Memory && std::align(HugePage, HugePage, Pages, Size))
+    madvise(Pages, Size - Size % HugePage, MADV_HUGEPAGE);
+  return Memory;
+}
+
 Result<std::byte *> HostMemory::allocate(const void *Contents) {
-  if (Size <= PTRDIFF_MAX)
-    OwnData = static_cast<std::byte *>(
-        Allocator.allocate ? Allocator.allocate(AllocatorState.state(), Size)
-                           : ::operator new(Size, std::align_val_t(Alignment), std::nothrow));
+  if (!OwnData && Size <= PTRDIFF_MAX)
+    OwnData = static_cast<std::byte *>(Allocator.allocate
+                                           ? Allocator.allocate(AllocatorState.state(), Size)
+                                           : allocateWithHugePages(Size, Alignment));
   if (!OwnData)
     return Status(FALX_ERRC_MEMORY_ALLOCATION,
                   "cannot allocate " + std::to_string(Size) + " bytes of host memory for a buffer");

@@ -21,7 +21,8 @@ public:
   std::byte *userData() const { return UserData; }
   void forgetUserData();
 
-  /// Makes the buffer's own memory, once, and fills it from `Contents` unless that is null.
+  /// Gives the buffer's own memory, which the first call makes. Fills it from `Contents` unless
+  /// that is null.
   Result<std::byte *> allocate(const void *Contents);
 
   bool hasUserMutex() const { return Mutex.state != nullptr; }

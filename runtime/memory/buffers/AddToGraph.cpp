@@ -32,7 +32,9 @@ static Result<Use *> tryAdd(Scheduler &Sched, DraftCommand &New, std::span<Use> 
     const Result<Use *> Lacking = tryAdd(Sched, New, Uses, IsBarrier);
     if (Lacking.failed() || !*Lacking)
       return Lacking.status();
-    if (Status Made = (*Lacking)->Memory->allocateFor(**Lacking, *New); Made.failed())
+    Use &Wanted = **Lacking;
+    Wanted.IsOnlyUse = std::ranges::count(Uses, Wanted.Memory, &Use::Memory) == 1;
+    if (Status Made = Wanted.Memory->allocateFor(Wanted, *New); Made.failed())
       return Made;
   }
 }

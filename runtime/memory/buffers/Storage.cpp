@@ -99,12 +99,20 @@ bool Storage::isHostWritable() const {
          (HostCopyIsWritten || WritesBackToUserData || (Flags & FALX_BUFFER_USE_HOST_DATA));
 }
 
+/// Whether the use needs a private copy of the user's memory, but none of what is in it.
+bool Storage::replacesUserData(const Use &Wanted) const {
+  return !Wanted.Dev && Wanted.IsOnlyUse && !Wanted.KeepsContents && Wanted.Range.size() == Size &&
+         Copies.onHost().Data && !isHostWritable();
+}
+
 Storage::Missing Storage::missingFor(const Use &Wanted, const Command &User,
                                      const SchedulerLock &) {
   if (Size == 0)
     return Missing::Nothing;
   if (!Copies.find(Wanted.Dev, User.contextSerial()))
     return Missing::DeviceMemory;
+  if (replacesUserData(Wanted))
+    return Blank ? Missing::Nothing : Missing::BlankHostMemory;
   const Replica &OnHost = Copies.onHost();
   const bool ReadsHost = !Wanted.Dev || !OnHost.Valid.empty();
   if ((ReadsHost && !OnHost.Data) || (needsWritableHost(Wanted) && !isHostWritable()))
@@ -133,22 +141,41 @@ Result<bool> Storage::allocateOnce(const Use &Wanted, const Command &User) {
   if (Needed == Missing::Nothing)
     return false;
   Status Added = Needed == Missing::HostMemory ? addHostMemory()
-                                               : addReplica(*Wanted.Dev, User.contextSerial());
+                 : Needed == Missing::BlankHostMemory
+                     ? addBlankHostMemory()
+                     : addReplica(*Wanted.Dev, User.contextSerial());
   return Added.failed() ? Added : Result<bool>(true);
 }
 
 /// If the host's copy was the user's memory, the commands that have that address go on reading it.
 /// They find the same bytes there, since nothing has been allowed to write to it.
 Status Storage::addHostMemory() {
-  const bool HasContents = [&] {
+  bool HasContents = false;
+  {
     const SchedulerLock Lock(Sched);
-    return !Copies.onHost().Valid.empty();
-  }();
+    // Another thread's command may have taken the blank memory since this one was found to lack
+    // any.
+    if (std::byte *const Data = Copies.onHost().Data; Data && Data != Host.userData())
+      return Status::ok();
+    Blank = nullptr;
+    HasContents = !Copies.onHost().Valid.empty();
+  }
   const Result<std::byte *> Made = Host.allocate(HasContents ? Host.userData() : nullptr);
   if (Made.failed())
     return Made.status();
   const SchedulerLock Lock(Sched);
   Copies.onHost().Data = *Made;
+  return Status::ok();
+}
+
+/// It becomes the host's copy only when the command joins the graph, so a refused submit loses
+/// nothing.
+Status Storage::addBlankHostMemory() {
+  const Result<std::byte *> Made = Host.allocate(nullptr);
+  if (Made.failed())
+    return Made.status();
+  const SchedulerLock Lock(Sched);
+  Blank = *Made;
   return Status::ok();
 }
 
@@ -178,6 +205,8 @@ void Storage::addEdges(Use &Wanted, DraftCommand &User, SchedulerLock &Lock) {
     return;
   assert(Wanted.Scope.End <= Size && missingFor(Wanted, *User, Lock) == Missing::Nothing);
   Replica &Target = *Copies.find(Wanted.Dev, User->contextSerial());
+  if (replacesUserData(Wanted))
+    Target.Data = std::exchange(Blank, nullptr);
   Wanted.Data = Target.Data + Wanted.Scope.Begin;
   HostCopyIsWritten |= needsWritableHost(Wanted);
   Order.follow(User, Wanted, Lock);

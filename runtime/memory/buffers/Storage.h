@@ -58,7 +58,7 @@ public:
   void rescue();
 
 private:
-  enum class Missing { Nothing, HostMemory, DeviceMemory };
+  enum class Missing { Nothing, HostMemory, BlankHostMemory, DeviceMemory };
 
   ~Storage() override;
   void destroy() override;
@@ -67,8 +67,10 @@ private:
   Missing missingFor(const Use &Wanted, const Command &User, const SchedulerLock &Lock);
   bool needsWritableHost(const Use &Wanted) const;
   bool isHostWritable() const;
+  bool replacesUserData(const Use &Wanted) const;
   Result<bool> allocateOnce(const Use &Wanted, const Command &User);
   Status addHostMemory();
+  Status addBlankHostMemory();
   Status addReplica(Device &Dev, std::uint64_t ContextSerial);
   Status rescue(Replica &OnDevice);
 
@@ -83,6 +85,9 @@ private:
 
   BufferOrder Order;
   Replicas Copies{Order};
+  /// The buffer's own memory, while it holds nothing and waits for a use that replaces all the
+  /// data.
+  std::byte *Blank = nullptr;
   Ref<Queue> LastQueue;
   /// Whether the destructor will write back to the user's memory. If so, that memory may as well be
   /// the host's copy from the start.
