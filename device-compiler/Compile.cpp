@@ -160,6 +160,8 @@ Error prepare(Unit &Work, const Request &Wanted, const TargetCompiler &Compiler)
   if (!Work.Choices.Checked)
     for (const Builtin Mark : Marks)
       dropMarks(M, Mark);
+  if (Work.For.Triple != format::CpuTriple || Work.Choices.Checked)
+    dropMarks(M, Builtin::MarkItemLoop);
   if (Unchecks || any_of(M, [](const Function &F) { return F.hasLocalLinkage(); }))
     flattenFor(M, Work.Choices);
   Expected<bool> Folded = foldConstants(Work, Wanted.Constants);

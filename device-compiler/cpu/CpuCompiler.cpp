@@ -100,6 +100,7 @@ Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Lev
   dropAliasMetadata(*K.Entry);
   mapScopes(*K.Entry);
   normaliseMath(*K.Entry);
+  markGroupVariables(*K.Entry);
   const Item One = makeBody(K);
   const bool Optimise = isOptimised(Work);
   const std::vector<Gang> Versions = makeVersions(K, One, Machine, Level, Optimise);

@@ -71,6 +71,7 @@ const StringMap<Step> &steps() {
       {"aliasing", [](Subject &S, unsigned) { dropAliasMetadata(*S.G.Body); }},
       {"scopes", [](Subject &S, unsigned) { mapScopes(*S.G.Body); }},
       {"body", [](Subject &S, unsigned) { S.G.Body = makeBody(S.K).Body; }},
+      {"accumulators", [](Subject &S, unsigned) { promoteAccumulators(*S.G.Body); }},
       {"narrow-atomics", [](Subject &S, unsigned) { narrowLocalAtomics(*S.G.Body); }},
       {"lower-atomics", [](Subject &S, unsigned) { lowerLocalAtomics(*S.G.Body); }},
       {"print-shapes", [](Subject &S, unsigned) { printShapes(S); }},

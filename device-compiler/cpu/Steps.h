@@ -28,6 +28,11 @@ void mapScopes(llvm::Function &F);
 /// involve no other work-item. Sets the kernel's StaticLocalBytes.
 Item makeBody(Kernel &K);
 
+/// Gives each loop that stores to one address on every turn a variable for it, with a test that no
+/// other access reaches that address. The loops must be simplified and in LCSSA form. Returns
+/// whether it changed any.
+bool promoteAccumulators(llvm::Function &Body);
+
 /// Gives atomics on local memory the scope of a single thread, which owns that memory.
 void narrowLocalAtomics(llvm::Function &Body);
 
@@ -41,7 +46,14 @@ void lowerLocalAtomics(llvm::Function &Body);
 /// the last suits all. The body must be reducible, with simplified loops in LCSSA form.
 std::vector<Gang> planVersions(const Kernel &K, llvm::Function &Body, Isa Level);
 
+/// The gang in which to run one turn of a hierarchical kernel's loop over work-items, if vectors
+/// pay.
+std::optional<Gang> planItemLoop(llvm::Function &Turn, Isa Level);
+
 // vectorise/ turns the code of one work-item into that of a gang.
+
+/// Marks loops for LLVM's unroller, where that turns gathers into bundles. Returns whether it did.
+bool markRowsForUnrolling(const Gang &G, llvm::Function &Body, Isa Level);
 
 /// Makes room for every lane in each variable, and gives lanes their own addresses in it.
 void spreadPrivateMemory(Gang &G);
@@ -51,6 +63,15 @@ void spreadPrivateMemory(Gang &G);
 void vectorise(Gang &G, Isa Level);
 
 // group/ lets the gangs of a work-group take turns on one thread.
+
+/// In a hierarchical kernel, notes which variables are the work-group's. It goes by their
+/// lifetimes, which makeBody removes.
+void markGroupVariables(llvm::Function &Entry);
+
+/// Has `Vectorise` make a gang of each of a hierarchical kernel's loops over work-items, and runs
+/// the items in those. `Vectorise` may decline. If it is null, this only removes the loops' marks.
+void runItemLoopsInGangs(llvm::Function &Body,
+                         llvm::function_ref<std::optional<Gang>(llvm::Function &Turn)> Vectorise);
 
 /// Leaves of the collectives only barriers and, if the gang is wider than one, operations within
 /// it. Those are written as sub-group collectives, so this runs before vectorise.

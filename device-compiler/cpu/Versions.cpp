@@ -29,6 +29,11 @@ constexpr StringLiteral SimplifyLoops =
     "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),"
     "sroa<modify-cfg>,gvn<no-pre>,instcombine<no-verify-fixpoint>,dse,adce,"
     "simplifycfg<hoist-common-insts>";
+constexpr StringLiteral SimplifyAccumulators =
+    "sroa<modify-cfg>,early-cse<memssa>,loop-mssa(licm<allowspeculation>),"
+    "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion),adce,simplifycfg";
+constexpr StringLiteral UnrollMarkedLoops =
+    "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>,early-cse,simplifycfg";
 constexpr StringLiteral PrepareItem = "scalarizer<load-store>,lower-switch,unreachableblockelim";
 constexpr StringLiteral PrepareLoops = "loop-simplify,lcssa";
 constexpr StringLiteral SimplifyGang =
@@ -64,6 +69,31 @@ void deriveLocalIds(Gang &G, const KernelTraits &Traits) {
   }
 }
 
+/// Readies the code of one work-item for gangs like G.
+void prepareItem(const Gang &G, Function &Body, TargetMachine &Machine, Isa Level) {
+  if (hasLoops(Body) && markRowsForUnrolling(G, Body, Level))
+    runPasses(Body, UnrollMarkedLoops, Machine);
+  runPasses(Body, PrepareItem, Machine);
+}
+
+void widen(Gang &G, TargetMachine &Machine, Isa Level) {
+  spreadPrivateMemory(G);
+  runPasses(*G.Body, PrepareLoops, Machine);
+  vectorise(G, Level);
+  runPasses(*G.Body, SimplifyGang, Machine);
+}
+
+std::optional<Gang> widenItemLoop(Function &Turn, TargetMachine &Machine, Isa Level) {
+  runPasses(Turn, PrepareLoops, Machine);
+  std::optional<Gang> G = planItemLoop(Turn, Level);
+  if (G) {
+    G->Body = &Turn;
+    prepareItem(*G, Turn, Machine, Level);
+    widen(*G, Machine, Level);
+  }
+  return G;
+}
+
 void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Isa Level,
            bool Optimise) {
   G.Ordered = canSynchronise(*G.Body);
@@ -73,11 +103,11 @@ void build(Gang &G, const Kernel &K, const Item &One, TargetMachine &Machine, Is
   if (G.Width > 1) {
     if (G.Partial && K.Traits.Kind == FALX_KERNEL_ND_RANGE)
       deriveLocalIds(G, K.Traits);
-    spreadPrivateMemory(G);
-    runPasses(*G.Body, PrepareLoops, Machine);
-    vectorise(G, Level);
-    runPasses(*G.Body, SimplifyGang, Machine);
+    widen(G, Machine, Level);
   }
+  for (Instruction &I : make_early_inc_range(instructions(G.Body)))
+    if (isAllLanes(I))
+      replaceCall(cast<CallInst>(I), I.getOperand(0));
   const bool ShareUniform = G.Width > 1 && hasBarriers(*G.Body) && isReducible(*G.Body);
   if (ShareUniform)
     runPasses(*G.Body, PrepareLoops, Machine);
@@ -96,15 +126,22 @@ std::vector<Gang> makeVersions(const Kernel &K, const Item &One, TargetMachine &
   std::vector<Gang> Versions(1);
   if (Optimise && K.Traits.Kind != FALX_KERNEL_SINGLE_TASK) {
     runPasses(Body, SimplifyItem, Machine);
-    if (hasLoops(Body))
-      runPasses(Body, SimplifyLoops, Machine);
+    if (hasLoops(Body)) {
+      runPasses(Body, (SimplifyLoops + "," + PrepareLoops).str(), Machine);
+      if (promoteAccumulators(Body))
+        runPasses(Body, SimplifyAccumulators, Machine);
+    }
     if (canVectorise(Body)) {
       runPasses(Body, PrepareLoops, Machine);
       Versions = planVersions(K, Body, Level);
+      if (Versions[0].Width == 1)
+        runItemLoopsInGangs(Body,
+                            [&](Function &Turn) { return widenItemLoop(Turn, Machine, Level); });
     }
     if (Versions[0].Width > 1)
-      runPasses(Body, PrepareItem, Machine);
+      prepareItem(Versions[0], Body, Machine, Level);
   }
+  runItemLoopsInGangs(Body, nullptr);
   narrowLocalAtomics(Body);
   for (Gang &G : Versions) {
     ValueToValueMapTy Map;

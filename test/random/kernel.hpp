@@ -30,6 +30,8 @@ struct results {
   u32 out32[2][max_items];
   u64 out64[2][max_items];
   u32 pairs[max_items][2];
+  u32 rows32[max_items][8];
+  u64 rows64[max_items][8];
   u32 reversed[max_items];
   u32 exchanged[max_groups][max_group_size];
   u64 last[max_items];

@@ -96,8 +96,33 @@ class Kernel(Values):
             f"if (const u32 e = {x} % 7; e < 4) {{ four[e] = {y}; {add('four[3 - e]')} }}",
             f"if (const float f = float({x} * 99991) * 3; f < 6e4f) {add('a.in32[i32(f)]')}")  # fmt: skip
 
+    def neighbours(self) -> str:
+        """Accesses that lie side by side, among others that may or may not meet them."""
+        bits = self.pick(32, 64)
+
+        def cell() -> str:
+            return f"row[{self.rng.randrange(6) if self.chance(0.8) else 'place'}]"
+
+        def source() -> str:
+            return self.pick(cell, f"from[{self.rng.randrange(4)}]")
+
+        def step() -> str:
+            return self.pick(
+                f"{cell()} = {source()} * 3 + {source()};", f"{cell()} += {source()} * id;",
+                self.add_to_variable(f"{source()} * {source()}"))  # fmt: skip
+
+        steps = " ".join(step() for _ in range(self.rng.randint(2, 6)))
+        if self.chance(0.4):
+            turns = self.pick(self.uniform, lambda: self.value(0))
+            read = self.pick("row[k]", "row[7 - k]", "from[k]")
+            steps = f"for (u64 k = 0, end = {turns} % 9; k < end; ++k) {{ {cell()} += {read} * 3 + 1; {self.pick('', step)} }}"
+        return (f"{{ u{bits} *row = a.out->rows{bits}[id]; const u32 place = {self.value(0)} % 8; "
+                f"const u{bits} *from = &a.in{bits}[u8({self.value(0)})]; {steps} }}")  # fmt: skip
+
     def simple(self) -> str:
-        return self.pick(self.assignment, self.assignment, self.store, self.store, self.hazard)
+        return self.pick(
+            self.assignment, self.assignment, self.store, self.store, self.hazard, self.neighbours
+        )
 
     def exchange(self, team: str) -> str:
         """Passes values through local memory, which may be read as another type."""

@@ -50,6 +50,23 @@ void markLanesOwn(Instruction &Access) {
 
 bool isLanesOwn(const Instruction &Access) { return Access.hasMetadata(LanesOwn); }
 
+static constexpr StringLiteral AllLanesName = "falx.all_lanes";
+
+Value *callAllLanes(Builder &B, Value *Condition) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  auto *Vote =
+      cast<Function>(M.getOrInsertFunction(AllLanesName, B.getInt1Ty(), B.getInt1Ty()).getCallee());
+  Vote->setDoesNotAccessMemory();
+  Vote->setDoesNotThrow();
+  Vote->setWillReturn();
+  return B.CreateCall(Vote, Condition);
+}
+
+bool isAllLanes(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  return Call && Call->getCalledOperand()->getName() == AllLanesName;
+}
+
 void callBarrier(Builder &B, Team Scope) {
   Function &Barrier = declareBuiltin(*B.GetInsertBlock()->getModule(), Builtin::Barrier);
   // This keeps LLVM from copying a barrier into each side of a branch. LLVM would drop the

@@ -29,6 +29,11 @@ llvm::AtomicOrdering orderingOf(const llvm::Instruction &I);
 void markLanesOwn(llvm::Instruction &Access);
 bool isLanesOwn(const llvm::Instruction &Access);
 
+/// Gives false unless Condition holds in every active lane, so that a branch on it never parts a
+/// gang. Scalar code takes it for Condition itself.
+llvm::Value *callAllLanes(Builder &B, llvm::Value *Condition);
+bool isAllLanes(const llvm::Value &V);
+
 void callBarrier(Builder &B, Team Scope);
 
 } // namespace falx::compiler::cpu

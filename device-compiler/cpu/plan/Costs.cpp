@@ -7,6 +7,7 @@
 #include "device-compiler/cpu/Math.h"
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/cpu/plan/Accesses.h"
+#include "device-compiler/cpu/plan/Bundles.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -47,17 +48,28 @@ std::optional<int64_t> stepOf(const Instruction &Access, const Divergence &Flow,
                     Level);
 }
 
-Cost accessCost(const Instruction &I, const Divergence &Flow, Isa Level) {
-  Type *Ty = getLoadStoreType(&I);
-  const std::optional<int64_t> Step = stepOf(I, Flow, Level);
-  return {2 * Simple, Step ? laneShare(Ty, Level) * static_cast<double>(std::abs(*Step) + 1)
-                           : elementsOf(Ty) * LaneAccess};
+/// How many moves of one lane's data the access stands for. Those of a bundle share theirs.
+double laneMoves(const Instruction &Access, const Bundles &Bundled) {
+  Type *Ty = getLoadStoreType(&Access);
+  const double Bytes = Access.getDataLayout().getTypeStoreSize(Ty);
+  if (Bundled.walksAlongRow(Access))
+    return Bytes / BundlePieceBytes;
+  if (const Bundle *Group = Bundled.of(Access))
+    return std::max(Bytes / BundlePieceBytes, 1.0 / static_cast<double>(Group->Members.size()));
+  return Ty->isVectorTy() && Ty->getScalarSizeInBits() >= 32 ? std::ceil(Bytes / BundlePieceBytes)
+                                                             : elementsOf(Ty);
 }
 
+Cost accessCost(const Instruction &I, const Divergence &Flow, const Bundles &Bundled, Isa Level) {
+  const std::optional<int64_t> Step = stepOf(I, Flow, Level);
+  return {2 * Simple,
+          Step ? laneShare(getLoadStoreType(&I), Level) * static_cast<double>(std::abs(*Step) + 1)
+               : laneMoves(I, Bundled) * LaneAccess};
+}
+
+/// For anything but a load or a store.
 Cost costOf(const Instruction &I, const Divergence &Flow, Isa Level) {
   const double Share = laneShare(I.getType(), Level);
-  if (isa<LoadInst, StoreInst>(I))
-    return accessCost(I, Flow, Level);
   if (teamOf(I))
     return {20 * Simple, 1};
   if (hasVectorMath(I) || I.getOpcode() == Instruction::FRem)
@@ -94,6 +106,15 @@ bool isMostlyDouble(const Function &Body) {
   return Lead > 0;
 }
 
+/// Whether the block runs only when pointers overlap that seldom do. See item/Accumulators.cpp.
+bool isFallback(const BasicBlock &Block, const Divergence &Flow) {
+  const Loop *L = Flow.loops().getLoopFor(&Block);
+  const BasicBlock *Choice = L ? L->getLoopPreheader()->getSinglePredecessor() : nullptr;
+  const auto *Branch = Choice ? dyn_cast<BranchInst>(Choice->getTerminator()) : nullptr;
+  return Branch && Branch->isConditional() && isAllLanes(*Branch->getCondition()) &&
+         Branch->getSuccessor(1) == L->getLoopPreheader();
+}
+
 } // namespace
 
 // Two registers of the commonest type hide latency. More than that spill in loops.
@@ -109,18 +130,26 @@ bool wantsDoubleWidth(const Divergence &Flow, Isa Level) {
   const size_t MaxSize = HasPolynomials ? 500 : 200;
   if (Level < Isa::Avx512 || isMostlyDouble(Body) || Body.getInstructionCount() > MaxSize)
     return false;
+  // Each row is a stream for the cache to follow, and twice as many would not stay in it.
+  const Bundles Bundled(Flow, Level);
+  if (any_of(instructions(Body), [&](const Instruction &I) { return Bundled.walksAlongRow(I); }))
+    return false;
   size_t Carried = 0;
   for (const Loop *L : Flow.loops().getLoopsInPreorder())
-    Carried += count_if(L->getHeader()->phis(),
-                        [&](const PHINode &Phi) { return !Flow.shape(&Phi).Affine; });
+    if (!isFallback(*L->getHeader(), Flow))
+      Carried += count_if(L->getHeader()->phis(),
+                          [&](const PHINode &Phi) { return !Flow.shape(&Phi).Affine; });
   return Carried <= MaxCarried &&
          (Carried > 0 || HasPolynomials || any_of(instructions(Body), hasVectorMath));
 }
 
 bool vectorsPay(const Divergence &Flow, Isa Level) {
   Cost Total;
-  unsigned LaneAccesses = 0;
+  double LaneAccesses = 0;
+  const Bundles Bundled(Flow, Level);
   for (const BasicBlock *Block : Flow.order()) {
+    if (isFallback(*Block, Flow))
+      continue;
     const Loop *L = Flow.loops().getLoopFor(Block);
     const double Weight = std::pow(Iterations, Flow.loops().getLoopDepth(Block));
     // Lanes that have left a loop wait for the others.
@@ -129,8 +158,9 @@ bool vectorsPay(const Divergence &Flow, Isa Level) {
       // This is computed once, outside the loop over work-items, in either form.
       if (!L && Flow.shape(&I).isUniform() && !teamOf(I))
         continue;
-      const Cost Each = costOf(I, Flow, Level);
-      LaneAccesses += isa<LoadInst, StoreInst>(I) && !stepOf(I, Flow, Level);
+      const bool IsAccess = isa<LoadInst, StoreInst>(I);
+      const Cost Each = IsAccess ? accessCost(I, Flow, Bundled, Level) : costOf(I, Flow, Level);
+      LaneAccesses += IsAccess && !stepOf(I, Flow, Level) ? laneMoves(I, Bundled) : 0;
       Total.Alone += Weight * Each.Alone;
       Total.InGang += Weight * Idling * Each.InGang;
     }

@@ -107,7 +107,7 @@ Shape Divergence::compute(const Instruction &I) const {
   const auto UniformIf = [](bool Holds) { return Holds ? Shape::uniform() : Shape::varying(); };
   if (const auto *Phi = dyn_cast<PHINode>(&I))
     return computePhi(*Phi);
-  if (isa<AllocaInst>(I))
+  if (isa<AllocaInst>(I) || isAllLanes(I))
     return UniformIf(Level == Among::Lanes);
   // Lanes load at the same moment, but gangs run in turn, so memory may change between them.
   if (const auto *Load = dyn_cast<LoadInst>(&I))

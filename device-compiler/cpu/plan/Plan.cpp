@@ -79,6 +79,13 @@ std::vector<Gang> planNdRange(const Kernel &K, Function &Body, Isa Level) {
 
 } // namespace
 
+std::optional<Gang> planItemLoop(Function &Turn, Isa Level) {
+  const Gang G = full(preferredWidth(Turn, Level));
+  const auto Flow = compareLanes(Turn, G.parameterShapes(), G.Width);
+  return vectorsPay(*Flow, Level) && !lanesMayWaitForEachOther(*Flow) ? std::optional(G)
+                                                                      : std::nullopt;
+}
+
 std::vector<Gang> planVersions(const Kernel &K, Function &Body, Isa Level) {
   assert(K.Traits.Kind != FALX_KERNEL_SINGLE_TASK && "one work-item makes no gang");
   return K.Traits.Kind == FALX_KERNEL_RANGE ? planRange(Body, Level) : planNdRange(K, Body, Level);

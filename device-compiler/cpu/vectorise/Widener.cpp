@@ -168,8 +168,12 @@ Value *Widener::lane(Value *V, Value *Index, int &Budget) {
   const Shape Of = Flow.shape(V);
   if (Of.isExact())
     return Of.Stride ? advance(first(V), B.CreateMul(Index, B.getInt64(Of.Stride))) : first(V);
+  const auto *Sum = dyn_cast<AddOperator>(V);
+  const bool AddsUniform =
+      Sum && Sum->getType()->isIntegerTy(64) &&
+      any_of(Sum->operands(), [&](Value *Term) { return Flow.shape(Term).isUniform(); });
   const bool IsCheap =
-      Of.Guarded ? !isa<PHINode>(V) : isa<GetElementPtrInst, ZExtInst, SExtInst>(V);
+      Of.Guarded ? !isa<PHINode>(V) : AddsUniform || isa<GetElementPtrInst, ZExtInst, SExtInst>(V);
   if (IsCheap && --Budget >= 0)
     return copy(cast<Instruction>(*V),
                 [&](Value *Operand) { return lane(Operand, Index, Budget); });
@@ -256,6 +260,13 @@ void Widener::emit(Instruction &I, Mask Active) {
   const Shape Of = Flow.shape(&I);
   if (teamOf(I))
     return keep(I, collective(cast<CallInst>(I), Active));
+  if (isAllLanes(I))
+    return keep(I, B.CreateAndReduce(blend(Active, vector(I.getOperand(0)), fullMask().Lanes)));
+  if (const Bundle *Group = Bundled.of(I); Group && Width >= BundlePieceBytes / sizeof(float)) {
+    if (Group->Leader == &I)
+      isa<LoadInst>(I) ? loadBundle(*Group, Active) : storeBundle(*Group, Active);
+    return;
+  }
   if (isa<FenceInst>(I) ||
       (Of.isUniform() && all_of(I.operands(), [&](Value *V) { return Flow.shape(V).isUniform(); })))
     return keep(I, copy(I, First));

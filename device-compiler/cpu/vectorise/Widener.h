@@ -3,7 +3,7 @@
 
 #include "device-compiler/cpu/common/Calls.h"
 #include "device-compiler/cpu/plan/Accesses.h"
-#include "device-compiler/cpu/plan/Divergence.h"
+#include "device-compiler/cpu/plan/Bundles.h"
 
 namespace falx::compiler::cpu {
 
@@ -23,8 +23,8 @@ struct Mask {
 class Widener {
 public:
   Widener(Builder &B, const Divergence &Flow, const Gang &G, Isa Level)
-      : B(B), Flow(Flow), Width(G.Width), SpansRows(G.SpansRows), Level(Level),
-        LastLane(B.getInt64(Width - 1)) {}
+      : B(B), Flow(Flow), Bundled(Flow, Level), Width(G.Width), SpansRows(G.SpansRows),
+        Level(Level), LastLane(B.getInt64(Width - 1)) {}
 
   /// Makes a partial gang's mask, and lets the guards ignore the lanes that have no work-item.
   Mask useFirstLanes(llvm::Value *Count);
@@ -90,12 +90,18 @@ private:
   llvm::Value *gather(llvm::LoadInst &Load, Mask Active);
   llvm::Value *eachLane(llvm::Instruction &I, Mask Active);
 
+  // WidenBundles.cpp
+  llvm::SmallVector<llvm::Value *> startsOf(const Bundle &Group, Mask Active);
+  void loadBundle(const Bundle &Group, Mask Active);
+  void storeBundle(const Bundle &Group, Mask Active);
+
   // WidenCollectives.cpp
   llvm::Value *collective(llvm::CallInst &Call, Mask Active);
   llvm::Value *permute(llvm::Value *Vector, llvm::Value *Sources);
 
   Builder &B;
   const Divergence &Flow;
+  const Bundles Bundled;
   unsigned Width;
   bool SpansRows;
   Isa Level;

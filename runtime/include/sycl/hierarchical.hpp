@@ -71,10 +71,12 @@ template <int Dimension = 0, int D, typename Visit>
 void for_each_id(const range<D> &size, const Visit &visit, id<D> index = {}) {
   for (std::size_t i = 0; i < size[Dimension]; ++i) {
     index[Dimension] = i;
-    if constexpr (Dimension + 1 == D)
+    if constexpr (Dimension + 1 == D) {
+      FALX_DEVICE_OR(__falx_mark_item_loop(i), void());
       visit(index);
-    else
+    } else {
       for_each_id<Dimension + 1>(size, visit, index);
+    }
   }
 }
 

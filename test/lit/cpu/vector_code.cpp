@@ -157,3 +157,26 @@ void run_escape(sycl::queue &queue, std::size_t n, float *a) {
     a[i] = count;
   });
 }
+
+// The members of a structure come with one load for each lane, and leave as whole vectors.
+// REDEFINE: %{name} = members
+// RUN: %{check} --check-prefix=MEMBERS --implicit-check-not=gather
+// MEMBERS-DAG: vunpcklps
+// MEMBERS-DAG: vmovups %{{[yz]}}mm{{[0-9]+}}, {{.*}}(%r
+class members;
+void run_members(sycl::queue &queue, std::size_t n, sycl::float4 *out, sycl::float4 *in,
+                 int *other) {
+  queue.parallel_for<members>(n, [=](id<1> i) { out[i] = in[other[i]] * in[other[i]].x() + 1; });
+}
+
+// A sum in memory moves to a register, and then its row is read in pieces.
+// REDEFINE: %{name} = row_sums
+// RUN: %{check} --check-prefix=ROWS
+// ROWS: vunpcklps
+class row_sums;
+void run_row_sums(sycl::queue &queue, std::size_t n, float *y, float *a, float *x) {
+  queue.parallel_for<row_sums>(n, [=](id<1> i) {
+    for (std::size_t k = 0; k < n; ++k)
+      y[i] += a[i * n + k] * x[k];
+  });
+}

@@ -156,6 +156,9 @@ std::uint64_t __falx_clock(bool whole_device) noexcept;
 /// kernel must leave it so. Null on a device whose root-sync launches have a single work-group.
 [[gnu::const]] std::uint32_t *__falx_root_counter() noexcept;
 
+/// Opens a turn of a loop whose turns are work-items, and so may run together. `index` counts them.
+void __falx_mark_item_loop(std::size_t index) noexcept;
+
 /// The host-visible buffer that kernels print to.
 [[gnu::const]] void *__falx_log() noexcept;
 
