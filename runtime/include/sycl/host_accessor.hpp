@@ -76,8 +76,16 @@ public:
   using host_accessor<DataT, Dimensions, AccessMode>::host_accessor;
   using host_accessor<DataT, Dimensions, AccessMode>::operator=;
 
+  accessor() = default;
+  accessor(const host_accessor<DataT, Dimensions, AccessMode> &other)
+      : host_accessor<DataT, Dimensions, AccessMode>(other) {}
+
   bool is_placeholder() const { return false; }
 };
+
+/// Programs written for DPC++ say `accessor view = data.get_host_access()`.
+template <typename T, int D, access_mode Mode>
+accessor(const host_accessor<T, D, Mode> &) -> accessor<T, D, Mode, target::host_buffer>;
 
 } // namespace sycl
 

@@ -132,6 +132,15 @@ static void devices(const sycl::device &device) {
   }).join();
 }
 
+static_assert(sycl::id<2>() == 0 && sycl::id<2>(0, 1) != 0 && 4 == sycl::range<3>(4, 4, 4));
+
+void accessor_from_host_accessor() {
+  int value = 3;
+  sycl::buffer<int> data(&value, 1);
+  const sycl::accessor view = data.get_host_access();
+  EXPECT(view[0] == 3);
+}
+
 int main(int argc, char **) {
   sycl::queue queue(
       sycl::property_list{oneapi::property::queue::discard_events(),
@@ -144,5 +153,6 @@ int main(int argc, char **) {
   pointers_and_products(queue, out);
   chosen_group_size(queue, out);
   devices(queue.get_device());
+  accessor_from_host_accessor();
   sycl::free(out, queue);
 }

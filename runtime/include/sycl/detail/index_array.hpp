@@ -49,11 +49,6 @@ template <typename Derived, int Dimensions> class index_array {
   using if_left_operand =
       std::enable_if_t<!std::is_base_of_v<Derived, T>, if_index_operand<T, Derived>>;
 
-  /// An id has no order of its own, so it equals a scalar only in one dimension.
-  template <typename T>
-  using if_comparable =
-      std::enable_if_t<Dimensions == 1 || !is_index_scalar<T>, if_index_operand<T, Derived>>;
-
   template <typename T> static constexpr Derived spread(const T &operand) noexcept {
     if constexpr (is_index_scalar<T>) {
       Derived result;
@@ -72,7 +67,7 @@ public:
   constexpr std::size_t &operator[](int dimension) noexcept { return elements[dimension]; }
   constexpr std::size_t operator[](int dimension) const noexcept { return elements[dimension]; }
 
-  template <typename T, if_comparable<T> = 0>
+  template <typename T, if_index_operand<T, Derived> = 0>
   friend constexpr bool operator==(const Derived &lhs, const T &rhs) noexcept {
     const Derived other = spread(rhs);
     for (int i = 0; i < Dimensions; ++i)
@@ -80,15 +75,15 @@ public:
         return false;
     return true;
   }
-  template <typename T, if_comparable<T> = 0>
+  template <typename T, if_index_operand<T, Derived> = 0>
   friend constexpr bool operator!=(const Derived &lhs, const T &rhs) noexcept {
     return !(lhs == rhs);
   }
-  template <typename T, if_comparable<T> = 0, if_left_operand<T> = 0>
+  template <typename T, if_left_operand<T> = 0>
   friend constexpr bool operator==(const T &lhs, const Derived &rhs) noexcept {
     return rhs == spread(lhs);
   }
-  template <typename T, if_comparable<T> = 0, if_left_operand<T> = 0>
+  template <typename T, if_left_operand<T> = 0>
   friend constexpr bool operator!=(const T &lhs, const Derived &rhs) noexcept {
     return rhs != spread(lhs);
   }
