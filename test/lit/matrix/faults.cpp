@@ -1,6 +1,6 @@
-// --falx-check reports a load or a store of a matrix that leaves its memory, at the user's line.
+// --falx-check reports a load or a store of a matrix that leaves its memory or is a race.
 // RUN: %falx --falx-check -O2 %s -o %t && %t
-// RUN: for fault in 1 2 3; do not --crash %t $fault 2>&1; done | FileCheck %s
+// RUN: for fault in 1 2 3 4; do not --crash %t $fault 2>&1; done | FileCheck %s
 #include <sycl/sycl.hpp>
 
 #include <cstdlib>
@@ -27,6 +27,11 @@ int main(int argc, char **argv) {
       // CHECK: writes 4 bytes at offset 136 in {{.*}}136 bytes
       // CHECK-NEXT: in {{.*}}faults.cpp:[[@LINE+1]]{{$}}
       joint_matrix_store(team, m, local, 7, layout::row_major);
+      if (fault != 4)
+        sycl::group_barrier(team);
+      // CHECK: falx-check: race on local memory
+      // CHECK: in {{.*}}faults.cpp:[[@LINE+1]]{{$}}
+      joint_matrix_load(team, m, local, 5, layout::col_major);
     });
   });
   queue.wait();

@@ -124,11 +124,11 @@ private:
   sycl::detail::fragment_for<T, T, Use, Rows, Cols, Layout> fragment;
 };
 
-template <typename Group, typename T1, typename T2, std::size_t Rows, std::size_t Cols,
+template <typename Group, typename T, typename Stored, std::size_t Rows, std::size_t Cols,
           access::address_space Space, access::decorated IsDecorated>
-sycl::detail::if_matrix_storage<T1, std::remove_const_t<T2>>
-joint_matrix_load(Group, joint_matrix<Group, T1, use::accumulator, Rows, Cols> &res,
-                  multi_ptr<T2, Space, IsDecorated> src, std::size_t stride, layout order) {
+sycl::detail::if_matrix_storage<T, std::remove_const_t<Stored>>
+joint_matrix_load(Group, joint_matrix<Group, T, use::accumulator, Rows, Cols> &res,
+                  multi_ptr<Stored, Space, IsDecorated> src, std::size_t stride, layout order) {
   auto &fragment = sycl::detail::matrix_access::fragment(res);
   if (order == layout::col_major)
     fragment.template load<true>(src.get(), stride);
@@ -136,21 +136,21 @@ joint_matrix_load(Group, joint_matrix<Group, T1, use::accumulator, Rows, Cols> &
     fragment.template load<false>(src.get(), stride);
 }
 
-template <typename Group, typename T1, typename T2, std::size_t Rows, std::size_t Cols, use Use,
+template <typename Group, typename T, typename Stored, std::size_t Rows, std::size_t Cols, use Use,
           layout Layout, access::address_space Space, access::decorated IsDecorated,
           std::enable_if_t<Layout != layout::dynamic, int> = 0>
-sycl::detail::if_matrix_storage<T1, std::remove_const_t<T2>>
-joint_matrix_load(Group, joint_matrix<Group, T1, Use, Rows, Cols, Layout> &res,
-                  multi_ptr<T2, Space, IsDecorated> src, std::size_t stride) {
+sycl::detail::if_matrix_storage<T, std::remove_const_t<Stored>>
+joint_matrix_load(Group, joint_matrix<Group, T, Use, Rows, Cols, Layout> &res,
+                  multi_ptr<Stored, Space, IsDecorated> src, std::size_t stride) {
   sycl::detail::matrix_access::fragment(res).template load<Layout == layout::col_major>(src.get(),
                                                                                         stride);
 }
 
-template <typename Group, typename T1, typename T2, std::size_t Rows, std::size_t Cols,
+template <typename Group, typename T, typename Stored, std::size_t Rows, std::size_t Cols,
           access::address_space Space, access::decorated IsDecorated>
-sycl::detail::if_matrix_storage<T1, T2>
-joint_matrix_store(Group, const joint_matrix<Group, T1, use::accumulator, Rows, Cols> &res,
-                   multi_ptr<T2, Space, IsDecorated> dest, std::size_t stride, layout order) {
+sycl::detail::if_matrix_storage<T, Stored>
+joint_matrix_store(Group, const joint_matrix<Group, T, use::accumulator, Rows, Cols> &res,
+                   multi_ptr<Stored, Space, IsDecorated> dest, std::size_t stride, layout order) {
   const auto &fragment = sycl::detail::matrix_access::fragment(res);
   if (order == layout::col_major)
     fragment.template store<true>(dest.get(), stride);
@@ -188,10 +188,10 @@ void joint_matrix_fill(Group, joint_matrix<Group, T, Use, Rows, Cols, Layout> &m
     fragment.slots[slot] = value;
 }
 
-template <typename Group, typename T1, typename T2, std::size_t Rows, std::size_t Cols, use Use1,
+template <typename Group, typename From, typename To, std::size_t Rows, std::size_t Cols, use Use1,
           use Use2, layout Layout1, layout Layout2>
-void joint_matrix_copy(Group, const joint_matrix<Group, T1, Use1, Rows, Cols, Layout1> &src,
-                       joint_matrix<Group, T2, Use2, Rows, Cols, Layout2> &dest) {
+void joint_matrix_copy(Group, const joint_matrix<Group, From, Use1, Rows, Cols, Layout1> &src,
+                       joint_matrix<Group, To, Use2, Rows, Cols, Layout2> &dest) {
   using sycl::detail::matrix_access;
   matrix_access::fragment(dest).assign(matrix_access::fragment(src));
 }
@@ -205,16 +205,16 @@ void joint_matrix_apply(Group, joint_matrix<Group, T, Use, Rows, Cols, Layout> &
 }
 
 /// Calls `func` with the two elements at each row and column.
-template <typename Group, typename T0, typename T1, use Use, std::size_t Rows, std::size_t Cols,
+template <typename Group, typename T, typename U, use Use, std::size_t Rows, std::size_t Cols,
           layout Layout, typename F>
-void joint_matrix_apply(Group, joint_matrix<Group, T0, Use, Rows, Cols, Layout> &m0,
-                        joint_matrix<Group, T1, Use, Rows, Cols, Layout> &m1, F &&func) {
+void joint_matrix_apply(Group, joint_matrix<Group, T, Use, Rows, Cols, Layout> &m0,
+                        joint_matrix<Group, U, Use, Rows, Cols, Layout> &m1, F &&func) {
   auto &first = sycl::detail::matrix_access::fragment(m0);
   auto &second = sycl::detail::matrix_access::fragment(m1);
-  if constexpr (std::is_same_v<T0, T1>) {
+  if constexpr (std::is_same_v<T, U>) {
     first.for_each_slot([&](unsigned slot) { func(first.slots[slot], second.slots[slot]); });
   } else {
-    sycl::detail::fragment_for<T1, T0, Use, Rows, Cols, Layout> beside;
+    sycl::detail::fragment_for<U, T, Use, Rows, Cols, Layout> beside;
     beside.assign(second);
     first.for_each_slot([&](unsigned slot) { func(first.slots[slot], beside.slots[slot]); });
     second.assign(beside);
