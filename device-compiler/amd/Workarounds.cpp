@@ -92,16 +92,32 @@ static bool mayBeProduct(const Value *Result) {
          !match(Result, m_Intrinsic<Intrinsic::fma>());
 }
 
+/// Passes each float of `Floats` through an empty piece of assembly. An arithmetic fence will not
+/// do, since LLVM cannot compile one whose operand is the same in every lane.
+static Value *hideOrigin(IRBuilder<> &Builder, Value *Floats) {
+  if (const auto *Vector = dyn_cast<FixedVectorType>(Floats->getType())) {
+    for (unsigned Index = 0; Index < Vector->getNumElements(); ++Index)
+      Floats = Builder.CreateInsertElement(
+          Floats, hideOrigin(Builder, Builder.CreateExtractElement(Floats, Index)), Index);
+    return Floats;
+  }
+  auto *Signature = FunctionType::get(Floats->getType(), Floats->getType(), false);
+  CallInst *Hidden =
+      Builder.CreateCall(InlineAsm::get(Signature, "", "=v,0", /*hasSideEffects=*/false), Floats);
+  Hidden->setDoesNotAccessMemory();
+  return Hidden;
+}
+
 /// LLVM 22 rounds a product of floats to half with v_fma_mix, which adds +0 and so loses the sign
-/// of -0. A fence, which emits no instruction, keeps the two steps apart.
+/// of -0.
 static void keepSignsOfZeroProducts(Function &Entry) {
   for (Instruction &I : instructions(Entry)) {
-    auto *Rounding = dyn_cast<FPTruncInst>(&I);
-    if (!Rounding || !Rounding->getDestTy()->getScalarType()->isHalfTy() ||
-        !Rounding->getSrcTy()->getScalarType()->isFloatTy() || Rounding->hasNoSignedZeros())
+    if (!isa<FPTruncInst>(I) || !I.getType()->getScalarType()->isHalfTy() || I.hasNoSignedZeros())
       continue;
-    if (Value *Wide = Rounding->getOperand(0); mayBeProduct(Wide))
-      Rounding->setOperand(0, IRBuilder<>(Rounding).CreateArithmeticFence(Wide, Wide->getType()));
+    IRBuilder<> Builder(&I);
+    if (Value *Wide = I.getOperand(0);
+        Wide->getType()->getScalarType()->isFloatTy() && mayBeProduct(Wide))
+      I.setOperand(0, hideOrigin(Builder, Wide));
   }
 }
 

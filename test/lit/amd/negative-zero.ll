@@ -1,6 +1,7 @@
 ; LLVM 22.1 would round a product to half with a multiply-add of +0, which turns -0 into +0.
 ; RUN: falx-device-compile %s --offload-arch=gfx942 | llvm-objdump -d - | FileCheck %s
 ; RUN: falx-device-compile %s --offload-arch=gfx1100 | llvm-objdump -d - | FileCheck %s
+; RUN: falx-device-compile %s --offload-arch=gfx1201 | llvm-objdump -d - | FileCheck %s
 target triple = "amdgcn-amd-amdhsa"
 
 declare i64 @__falx_global_id(i32)
@@ -26,6 +27,18 @@ define amdgpu_kernel void @products(ptr %data) {
   %quotient = fdiv afn float %a, %b
   %rough = fptrunc float %quotient to half
   store volatile half %rough, ptr %at
+  ret void
+}
+
+; The product is the same in every lane, and so are its users.
+; CHECK-LABEL: <uniform>:
+; CHECK-NOT: v_fma_mix
+; CHECK: s_endpgm
+define amdgpu_kernel void @uniform(ptr %data) {
+  %a = load float, ptr %data
+  %product = fmul float %a, 3.0
+  %rounded = fptrunc float %product to half
+  store half %rounded, ptr %data
   ret void
 }
 
