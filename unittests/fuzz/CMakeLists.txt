@@ -1,7 +1,7 @@
 # The readers are compiled again, with coverage and sanitizers.
 set(readers programs/images/Digest.cpp programs/images/ImageReader.cpp
   programs/images/Targets.cpp programs/jit/DiskCache.cpp
-  support/Text.cpp)
+  support/Fork.cpp support/Text.cpp support/Watch.cpp)
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/runtime/)
 set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 
