@@ -26,8 +26,9 @@ template <typename Make> void check_life(Make make) {
   EXPECT(weak.expired() && test::throws(sycl::errc::invalid, [&] { weak.lock(); }));
   // A new object may have the address of an old one.
   EXPECT(seen.count(weak) == 1 && seen.count(make()) == 0);
-  const weak_object<object> moved = std::move(weak);
-  EXPECT(seen.count(moved) == 1 && seen.count(weak) == 0);
+  weak_object<object> other;
+  other.swap(weak);
+  EXPECT(seen.count(other) == 1 && seen.count(weak) == 0);
 }
 
 class increment;
