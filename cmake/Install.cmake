@@ -1,9 +1,19 @@
 # Installation and the Debian package. Every part finds the others by relative path.
 
-set(installed falx falx-compiler falx-plugin falx++ falx-info falx-inspect)
+set(installed falx falx-mvec falx-compiler falx-plugin falx++ falx-info falx-inspect)
 set_target_properties(${installed} falx-compile-worker PROPERTIES
   INSTALL_RPATH $ORIGIN/../lib
   INSTALL_RPATH_USE_LINK_PATH ON)
+if(FALX_CONDA)
+  # CMake leaves out link paths that are inside the build folder.
+  set_property(TARGET falx-compiler falx-plugin falx-inspect falx-compile-worker
+               APPEND PROPERTY INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+  foreach(name ${FALX_BUNDLED_LIBRARIES})
+    file(REAL_PATH ${FALX_CONDA}/lib/${name} library)
+    install(FILES ${library} DESTINATION lib RENAME ${name})
+  endforeach()
+  install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libstdc++.so DESTINATION lib)
+endif()
 
 # The build tree gets these too, so it serves as an installation.
 include(CMakePackageConfigHelpers)

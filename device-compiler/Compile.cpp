@@ -3,6 +3,7 @@
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Constants.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/EntrySymbols.h"
 #include "device-compiler/Globals.h"
 #include "device-compiler/KernelIr.h"
 #include "device-compiler/Linking.h"
@@ -196,6 +197,7 @@ Expected<Image> compileIn(LLVMContext &Context, const Request &Wanted, LlvmFailu
     return Problem;
   if (Work.Kernels.empty())
     return packTargetCode({}, Work);
+  nameEntries(Work);
   Failures.rememberPlaces(M);
   Expected<TargetCode> Code = (*Compiler)->compile(Work);
   if (!Code)

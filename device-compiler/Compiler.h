@@ -39,7 +39,7 @@ struct KernelTraits {
   unsigned ArgumentAlignment = 1;
   std::array<unsigned, 3> GroupSize{}; ///< Required, by axis, or zeros.
   unsigned SubGroupSize = 0;           ///< Required, or zero.
-  std::string Location = {};           ///< "file.cpp:12". Only the image's strings keep it.
+  std::string Location = {};           ///< "file.cpp:12". readTraits leaves it empty.
   /// Where the argument holds the address of a buffer's memory.
   std::vector<unsigned> AccessorOffsets = {};
 };

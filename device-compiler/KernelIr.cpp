@@ -30,6 +30,7 @@ constexpr StringLiteral GroupSizeKeys[] = {"falx-group-size-0", "falx-group-size
                                            "falx-group-size-2"};
 constexpr StringLiteral SubGroupSizeKey = "falx-sub-group-size";
 constexpr StringLiteral AccessorsKey = "falx-accessors";
+constexpr StringLiteral LineKey = "falx-line";
 constexpr StringLiteral OptLevelKey = "falx.opt-level";
 constexpr StringLiteral CheckedKey = "falx.checked";
 constexpr StringLiteral UnsafeAtomicsKey = "falx.unsafe-atomics";
@@ -46,6 +47,8 @@ void writeTraits(Function &Entry, const KernelTraits &Traits) {
     Entry.addFnAttr(AccessorsKey, join(map_range(Traits.AccessorOffsets,
                                                  [](unsigned Offset) { return utostr(Offset); }),
                                        ","));
+  if (const StringRef Line = StringRef(Traits.Location).rsplit(':').second; !Line.empty())
+    Entry.addFnAttr(LineKey, Line);
 }
 
 void writeOptions(Module &M, const Options &Choices) {
@@ -157,6 +160,8 @@ KernelTraits readTraits(const Function &Entry) {
       Traits.AccessorOffsets.push_back(Offset);
   return Traits;
 }
+
+unsigned readLine(const Function &Entry) { return Entry.getFnAttributeAsParsedInteger(LineKey); }
 
 Options readOptions(const Module &M) {
   return {readFlag(M, OptLevelKey), readFlag(M, CheckedKey) != 0,

@@ -92,13 +92,15 @@ void packKernelIr(Image &Ir, ArrayRef<std::string> ConstantNames, ArrayRef<Kerne
 Image packTargetCode(TargetCode Code, const Unit &Work) {
   const Target &For = Work.For;
   Image Result;
-  std::string Table, Globals;
+  std::string Table, Globals, Symbols;
   for (const Kernel &K : Work.Kernels) {
     Result.Kernels.push_back(K.Traits.Name);
     Table += formatv("{} {} {} {} {} {}\n", K.Traits.Name, K.Facts.Flags, K.Facts.SubGroupSize,
                      K.Facts.StaticLocalBytes, K.Facts.PrivateBytes, K.Facts.ItemsPerThread);
     if (!K.Globals.empty())
       Globals += K.Traits.Name + ' ' + join(K.Globals, " ") + '\n';
+    if (K.Symbol != K.Traits.Name)
+      Symbols += K.Traits.Name + ' ' + K.Symbol + '\n';
   }
   const std::string Compiler = compilerFingerprint(), Inputs = inputLines(Work.Kernels),
                     Assumptions = assumptionText(Work.Assumptions);
@@ -108,6 +110,8 @@ Image packTargetCode(TargetCode Code, const Unit &Work) {
   Entries[format::key::Kernels] = Table;
   if (!Globals.empty())
     Entries[format::key::Globals] = Globals;
+  if (!Symbols.empty())
+    Entries[format::key::Symbols] = Symbols;
   if (For.Triple == format::CpuTriple)
     Entries[format::key::Features] = Code.Features;
   else

@@ -20,6 +20,8 @@ struct Kernel {
   bool CanFold = false;
   /// See format::key::Inputs.
   std::vector<format::Input> Inputs = {};
+  /// See EntrySymbols.h.
+  std::string Symbol = {};
 };
 
 /// Kernel IR, still with AMD's triple and address spaces, that holds only the wanted kernels.
@@ -48,7 +50,7 @@ public:
 
   virtual bool hasSubGroupSize(llvm::StringRef Arch, unsigned Size) const = 0;
 
-  /// Consumes the module. Each kernel's exported symbol is its name.
+  /// Consumes the module. Each kernel is exported under its Symbol.
   virtual llvm::Expected<TargetCode> compile(Unit &Work) const = 0;
 };
 

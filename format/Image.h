@@ -39,6 +39,9 @@ inline constexpr std::string_view Llvm = "falx.llvm";
 /// Device code only, a line for each kernel that uses a device_global: its name, then theirs,
 /// split by spaces. See firstGlobalOffset.
 inline constexpr std::string_view Globals = "falx.globals";
+/// Device code only, a line for each kernel whose entry's symbol is not its name: the name, a
+/// space and the symbol.
+inline constexpr std::string_view Symbols = "falx.symbols";
 /// GPU code only, a line for each kernel that can be specialised: its name, then the three numbers
 /// of each Input, split by spaces.
 inline constexpr std::string_view Inputs = "falx.inputs";

@@ -121,8 +121,8 @@ class AmdCompiler final : public TargetCompiler {
     if (!Code)
       return Code.takeError();
     for (Kernel &K : Work.Kernels) {
-      K.Facts.StaticLocalBytes = Code->Descriptors[K.Traits.Name].group_segment_fixed_size;
-      K.Facts.PrivateBytes = Code->Descriptors[K.Traits.Name].private_segment_fixed_size;
+      K.Facts.StaticLocalBytes = Code->Descriptors[K.Symbol].group_segment_fixed_size;
+      K.Facts.PrivateBytes = Code->Descriptors[K.Symbol].private_segment_fixed_size;
     }
     return TargetCode{std::move(Code->Bytes), {}};
   }

@@ -112,6 +112,7 @@ Error compileKernel(Kernel &K, const Unit &Work, TargetMachine &Machine, Isa Lev
     K.Facts.PrivateBytes = std::max<uint32_t>(K.Facts.PrivateBytes, Bytes);
   }
   K.Entry = makeEntry(K.Traits, Versions, K.Facts, Optimise);
+  K.Entry->setName(K.Symbol);
   if (Optimise)
     optimiseEntry(*K.Entry, Versions[0].Width > 1, Machine, Level);
   return Error::success();

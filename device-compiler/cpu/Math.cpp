@@ -18,7 +18,8 @@ using namespace llvm;
 namespace falx::compiler::cpu {
 namespace {
 
-/// What libmvec has had since glibc 2.35, in both precisions.
+/// What libmvec has had since glibc 2.35, in both precisions. For an older glibc,
+/// runtime/backends/cpu/fallback/VectorMaths.cpp defines each of them.
 constexpr StringLiteral VectorFunctions[] = {
     "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
     "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",

@@ -14,6 +14,18 @@ using namespace falx;
 
 namespace {
 
+/// The program's own files and pipes must close when it closes them. glibc has closefrom only from
+/// 2.34.
+void closeInheritedFiles() {
+  std::vector<int> Open;
+  std::error_code Unreadable;
+  for (const auto &Entry : std::filesystem::directory_iterator("/proc/self/fd", Unreadable))
+    Open.push_back(std::stoi(Entry.path().filename()));
+  for (const int Descriptor : Open)
+    if (Descriptor > STDERR_FILENO)
+      close(Descriptor);
+}
+
 /// Skips all destructors: they would only take time, and LLD's are not safe after it has failed.
 [[noreturn]] void replyAndExit(const format::JitReply &Reply) {
   _exit(format::MemoryFile(STDIN_FILENO).append(encode(Reply)) ? EXIT_SUCCESS : EXIT_FAILURE);
@@ -64,8 +76,7 @@ int main(int Count, char **Arguments) {
     errs() << format::WorkerName << " is started by Falx itself; compile with falx++\n";
     return EXIT_FAILURE;
   }
-  // The program's own files and pipes must close when it closes them.
-  closefrom(STDERR_FILENO + 1);
+  closeInheritedFiles();
   applyKnownOptions(ArrayRef(Arguments, Count).drop_front(2));
 
   const std::string Bytes = format::MemoryFile(dup(STDIN_FILENO)).readFrom(0);

@@ -26,20 +26,44 @@ bool listContains(std::string_view List, char Separator, std::string_view Item) 
   return std::find(Items.begin(), Items.end(), Item) != Items.end();
 }
 
-/// A kernel without a name is known by the headers' wrapper around its function object.
-static std::string withoutWrapper(std::string_view Name) {
-  constexpr std::string_view Wrapper = "_body<";
+/// Where `Wanted` first stands outside all brackets, from `Start` on.
+static std::size_t findOutside(std::string_view Text, std::string_view Wanted,
+                               std::size_t Start = 0) {
+  int Depth = 0;
+  for (std::size_t At = Start; At < Text.size(); ++At) {
+    if (Depth == 0 && Text.substr(At).starts_with(Wanted))
+      return At;
+    Depth += int(std::string_view("<({").find(Text[At]) != std::string_view::npos) -
+             int(std::string_view(">)}").find(Text[At]) != std::string_view::npos);
+  }
+  return std::string_view::npos;
+}
+
+/// A kernel without a name is known by the headers' wrappers around its function object.
+static std::string_view withoutWrappers(std::string_view Name) {
   const std::size_t Open = Name.find('<') + 1;
-  if (!Name.starts_with("sycl::detail::") || !Name.substr(0, Open).ends_with(Wrapper))
-    return std::string(Name);
-  std::string_view Inner =
+  if (!Name.starts_with("sycl::detail::") || !Name.substr(0, Open).ends_with("_body<"))
+    return Name;
+  const std::string_view Arguments =
       Name.substr(Open, Name.find_last_not_of(' ', Name.size() - 2) + 1 - Open);
-  const std::string_view Scope = Inner.substr(0, Inner.find("::{lambda"));
-  if (Scope != Inner && std::ranges::count(Scope, '<') == std::ranges::count(Scope, '>'))
-    return "lambda in " + std::string(Scope);
-  if (Inner.ends_with(", 1") || Inner.ends_with(", 2") || Inner.ends_with(", 3"))
-    Inner.remove_suffix(3);
-  return std::string(Inner);
+  return withoutWrappers(Arguments.substr(0, findOutside(Arguments, ",")));
+}
+
+/// Leaves out the lambdas that a type is declared in, such as a command group's.
+static std::string withoutLambdas(std::string_view Name) {
+  std::string Kept;
+  bool IsInLambda = false;
+  for (std::size_t Start = 0; Start < Name.size();) {
+    const std::size_t End = std::min(findOutside(Name, "::", Start), Name.size());
+    const std::string_view Scope = Name.substr(Start, End - Start);
+    IsInLambda = Scope.starts_with("{lambda") || (IsInLambda && Scope.starts_with("operator()"));
+    if (!IsInLambda)
+      Kept.append(Kept.empty() ? "" : "::").append(Scope);
+    Start = End + 2;
+  }
+  if (!IsInLambda)
+    return Kept;
+  return Kept.empty() ? "lambda" : "lambda in " + Kept;
 }
 
 std::string readableName(std::string_view Mangled) {
@@ -49,7 +73,7 @@ std::string readableName(std::string_view Mangled) {
   const std::string Type(format::withoutSuffix(Mangled).substr(TypeName.size()));
   const std::unique_ptr<char, void (*)(void *)> Text(
       abi::__cxa_demangle(Type.c_str(), nullptr, nullptr, nullptr), std::free);
-  return Text ? withoutWrapper(Text.get()) : std::string(Mangled);
+  return Text ? withoutLambdas(withoutWrappers(Text.get())) : std::string(Mangled);
 }
 
 } // namespace falx

@@ -129,7 +129,8 @@ Expected<json::Array> describe(ArrayRef<Kernel> Kernels, const Questions &Asked)
   for (const Kernel &K : Kernels) {
     json::Array Targets;
     for (const Code &Compiled : K.Targets) {
-      Expected<json::Value> Fields = describe(Compiled, K.Symbol, Asked);
+      const StringRef Entry = findEntrySymbol(Compiled.Holder->view().Symbols, K.Symbol);
+      Expected<json::Value> Fields = describe(Compiled, Entry, Asked);
       if (!Fields)
         return Fields.takeError();
       Targets.push_back(std::move(*Fields));

@@ -82,6 +82,11 @@ TEST(KernelName, IsSpelledAsInTheSource) {
   EXPECT_EQ(readableName("_ZTSN4sycl6detail10range_bodyI4stepLi2EEE"), "step");
   EXPECT_EQ(readableName("_ZTSN4sycl6detail11single_bodyI4stepIfEEE"), "step<float>");
   EXPECT_EQ(readableName("_ZTSN4sycl6detail11single_bodyIZ4mainEUlvE7_EE"), "lambda in main");
+  EXPECT_EQ(readableName("_ZTSZZ4mainENKUlRN4sycl7handlerEE_clES1_E4fill"), "main::fill");
+  EXPECT_EQ(readableName("_ZTSN4sycl6detail14reduction_bodyIZ4mainEUlvE_5sweepJfEEE"),
+            "lambda in main");
+  EXPECT_EQ(readableName("_ZTSN4sycl6detail16constrained_bodyINS0_10range_bodyI4stepLi2EEEiiiEE"),
+            "step");
   EXPECT_EQ(readableName("_ZTS99short"), "_ZTS99short");
 }
 

@@ -24,7 +24,7 @@ namespace {
 
 Function *declareBodyOf(const Kernel &K) {
   LLVMContext &Context = K.Entry->getContext();
-  Function *Body = declareBody(*K.Entry->getParent(), K.Traits.Name + ".item");
+  Function *Body = declareBody(*K.Entry->getParent(), K.Entry->getName() + ".item");
   Body->addFnAttrs(AttrBuilder(Context, K.Entry->getAttributes().getFnAttrs()));
   for (Attribute::AttrKind Kind : {Attribute::Memory, Attribute::NoReturn, Attribute::NoSync})
     Body->removeFnAttr(Kind);

@@ -1,5 +1,9 @@
 #include "runtime/backends/cpu/Module.h"
 
+#include "format/JitWorker.h"
+#include "runtime/backends/cpu/KeptCode.h"
+#include "runtime/support/Warning.h"
+
 #include <cerrno>
 #include <cstring>
 #include <dlfcn.h>
@@ -39,14 +43,26 @@ std::string uniquePath(int File) {
   return Path + std::to_string(File);
 }
 
+/// Where glibc's libmvec is too old or missing, Falx's slower one supplies what it lacks.
+Status openVectorMaths() {
+  void *const Glibc = ::dlopen("libmvec.so.1", RTLD_LAZY | RTLD_GLOBAL);
+  // This is one of the functions that glibc 2.35 added.
+  if (Glibc && ::dlsym(Glibc, "_ZGVbN2v_exp10"))
+    return Status::ok();
+  if (::dlopen((format::ownFolder() / "libfalx-mvec.so").c_str(), RTLD_LAZY | RTLD_GLOBAL))
+    return Status::ok();
+  return cannotLoad(std::string("they need glibc 2.35's libmvec.so.1, or else ") + ::dlerror() +
+                    "; install that beside libfalx.so");
+}
+
 /// Images name no libraries, and find the maths functions in the global scope.
 Status provideMaths(std::string_view Code) {
   [[maybe_unused]] static void *const Scalar = ::dlopen("libm.so.6", RTLD_LAZY | RTLD_GLOBAL);
   // The vector ABI's prefix. Loading libmvec would be a good part of a small program's run.
   if (!::memmem(Code.data(), Code.size(), "_ZGV", 4))
     return Status::ok();
-  static void *const Vector = ::dlopen("libmvec.so.1", RTLD_LAZY | RTLD_GLOBAL);
-  return Vector ? Status::ok() : cannotLoad("libmvec.so.1 is missing; it is part of glibc");
+  static const Status &Vector = *new Status(openVectorMaths());
+  return Vector;
 }
 
 } // namespace
@@ -55,6 +71,12 @@ Result<std::unique_ptr<Module>> Module::load(std::string_view Code) {
   if (Status Maths = provideMaths(Code); Maths.failed())
     return Maths;
   auto Loaded = std::make_unique<Module>();
+  if (const std::string Kept = keepForProfiler(Code); !Kept.empty()) {
+    if (Loaded->Library = ::dlopen(Kept.c_str(), RTLD_NOW | RTLD_LOCAL); Loaded->Library)
+      return Loaded;
+    printWarning(std::string("profilers will not show the names of some kernels: ") + ::dlerror() +
+                 ". Set FALX_KEEP_CPU_CODE to a folder where code may run.");
+  }
   Loaded->File = ::memfd_create("falx-kernels", MFD_CLOEXEC);
   if (Loaded->File < 0 || !writeAll(Loaded->File, Code))
     return cannotLoad(std::string("writing an in-memory file failed: ") + std::strerror(errno));

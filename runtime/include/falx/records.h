@@ -55,7 +55,7 @@ typedef struct falx_slot_record {
 
 /* This has no size and cannot grow. New facts go in falx_kernel_extension. */
 typedef struct falx_kernel_record {
-  /* The mangled kernel name type, "_ZTS...". It is also the entry's symbol in every image. */
+  /* The mangled kernel name type, "_ZTS...". Every image lists the kernel under it. */
   const char *name;
   struct falx_module_record *module;
   const falx_slot_record *slots;

@@ -74,7 +74,7 @@ Status readStrings(const Entry &Table, ImageView &View) {
       {key::Constants, &View.Constants}, {key::Locations, &View.Locations},
       {key::Globals, &View.Globals},     {key::Llvm, &Llvm},
       {key::Inputs, &View.Inputs},       {key::Assumptions, &View.Assumptions},
-      {key::Compiler, &View.Compiler}};
+      {key::Compiler, &View.Compiler},   {key::Symbols, &View.Symbols}};
 
   for (std::uint64_t I = 0; I != Table.StringCount; ++I) {
     const auto Pair = readAt<StringEntry>(View.Bytes, Table.StringOffset + I * sizeof(StringEntry));
@@ -144,6 +144,11 @@ std::string_view findLine(std::string_view Lines, std::string_view Kernel) {
     if (Line.starts_with(Kernel) && Line.substr(Kernel.size()).starts_with(' '))
       return Line.substr(Kernel.size() + 1);
   return {};
+}
+
+std::string_view findEntrySymbol(std::string_view Symbols, std::string_view Kernel) {
+  const std::string_view Listed = findLine(Symbols, Kernel);
+  return Listed.empty() ? Kernel : Listed;
 }
 
 Result<SharedImage> Image::verify(std::string Bytes) {

@@ -16,7 +16,7 @@ struct ImageView {
   std::string_view Bytes, Payload;
   std::string_view Triple, Arch, Features, Checksum;
   std::string_view Kernels, Exports, Imports, Constants, Locations, Globals;
-  std::string_view Inputs, Assumptions, Compiler;
+  std::string_view Inputs, Assumptions, Compiler, Symbols;
   /// See format::key::Llvm.
   std::uint32_t LlvmVersion = 22;
 
@@ -29,6 +29,9 @@ std::optional<format::KernelFacts> findFacts(std::string_view Kernels, std::stri
 
 /// What follows the kernel's name in ImageView::Globals or Inputs, if anything.
 std::string_view findLine(std::string_view Lines, std::string_view Kernel);
+
+/// The symbol of a kernel's entry, given ImageView::Symbols.
+std::string_view findEntrySymbol(std::string_view Symbols, std::string_view Kernel);
 
 /// An image whose checksum is right. It owns its bytes, so it outlives the library it came from.
 class Image {

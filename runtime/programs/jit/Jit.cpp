@@ -22,7 +22,7 @@ std::string stampOf(const fs::path &File) {
 
 /// Looks for one of the worker's libraries where the dynamic loader will, in the same order.
 std::string stampOfLibrary(const fs::path &Name, const fs::path &WorkerFolder) {
-  const char *Overrides = secure_getenv("LD_LIBRARY_PATH");
+  const char *Overrides = FALX_RPATH_COMES_FIRST ? nullptr : secure_getenv("LD_LIBRARY_PATH");
   std::vector<fs::path> Folders;
   for (const std::string_view Folder : splitList(Overrides ? Overrides : "", ':'))
     Folders.emplace_back(Folder);

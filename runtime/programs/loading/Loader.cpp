@@ -26,7 +26,8 @@ public:
 
   Program(Backend &TheBackend, ModuleId Module, const ImageView &View)
       : TheBackend(TheBackend), Module(Module), KernelList(View.Kernels), GlobalList(View.Globals),
-        InputList(View.Inputs), Arch(View.Arch), Checksum(View.Checksum), Compiler(View.Compiler) {}
+        InputList(View.Inputs), SymbolList(View.Symbols), Arch(View.Arch), Checksum(View.Checksum),
+        Compiler(View.Compiler) {}
   ~Program() { (void)TheBackend.unloadModule(Module); }
 
   Result<const KernelCode *> find(const KernelOrigin &Origin) {
@@ -35,7 +36,8 @@ public:
       const auto Facts = findFacts(KernelList, Symbol);
       if (!Facts)
         return Status(FALX_ERRC_BUILD, "its image does not list it; compile the file again");
-      Result<LoadedKernel> Entry = TheBackend.findKernel(Module, Symbol.c_str(), *Facts);
+      const std::string EntrySymbol(findEntrySymbol(SymbolList, Symbol));
+      Result<LoadedKernel> Entry = TheBackend.findKernel(Module, EntrySymbol.c_str(), *Facts);
       if (Entry.failed())
         return Entry.status();
       Entry->Globals = findLine(GlobalList, Symbol);
@@ -50,7 +52,7 @@ public:
 private:
   Backend &TheBackend;
   const ModuleId Module;
-  const std::string KernelList, GlobalList, InputList, Arch, Checksum, Compiler;
+  const std::string KernelList, GlobalList, InputList, SymbolList, Arch, Checksum, Compiler;
   OnceMap<std::string, std::shared_ptr<KernelCode>> Kernels;
 };
 
