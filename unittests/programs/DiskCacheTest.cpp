@@ -75,6 +75,17 @@ TEST_F(DiskCacheTest, RemovesTheFilesUsedLongestAgo) {
   EXPECT_EQ(payloadIn(HoldsTwo, Third), "code");
 }
 
+TEST_F(DiskCacheTest, WritesNothingForRanksThatComeLater) {
+  Cache.store(Key, *imageOf("the first rank's"));
+  const fs::path File = Folder.files().at(0);
+  const fs::file_time_type Written = fs::last_write_time(File) - 1min;
+  fs::last_write_time(File, Written);
+
+  Cache.store(Key, *imageOf("a slower rank's"));
+  EXPECT_EQ(payloadIn(Cache, Key), "the first rank's");
+  EXPECT_EQ(fs::last_write_time(File), Written);
+}
+
 TEST_F(DiskCacheTest, NeverPassesItsLimit) {
   const DiskCache Small(Folder.path(), 16'000);
   for (std::size_t Size = 0; Size < 1200; Size += 7)

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <filesystem>
 #include <vector>
 
@@ -20,6 +21,8 @@ namespace {
 constexpr std::string_view Digits = "0123456789abcdef";
 constexpr std::string_view Extension = ".falx";
 constexpr std::size_t KeyDigits = 32;
+/// A file's date is that of its last use, to within this.
+constexpr std::time_t DatePrecisionSeconds = std::time_t(10) * 60;
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE *)>;
 
@@ -132,7 +135,9 @@ SharedImage DiskCache::find(const Digest &Key) const {
     return nullptr;
   std::string Contents(Facts.st_size, '\0');
   Contents.resize(std::fread(Contents.data(), 1, Contents.size(), Input.get()));
-  futimens(fileno(Input.get()), nullptr);
+  // Thousands of ranks may read this file at once, and each new date is a write to its server.
+  if (std::abs(std::time(nullptr) - Facts.st_mtime) >= DatePrecisionSeconds)
+    futimens(fileno(Input.get()), nullptr);
   return decode(Key, std::move(Contents));
 }
 
@@ -140,6 +145,10 @@ void DiskCache::store(const Digest &Key, const Image &Built) const {
   const std::uint64_t Share = Limit / Digits.size();
   const std::string Contents = encode(Key, Built);
   if (Folder.empty() || Contents.size() > Share)
+    return;
+  // Ranks that start together all miss, and all compile. Only the quickest need list the shard and
+  // write, and replacing a file would fail its readers on other machines.
+  if (find(Key))
     return;
   const fs::path Shard = shardPath(Folder, Key.text()[0]);
   makePrivateFolders(Shard);

@@ -29,7 +29,7 @@ public:
 
   /// Null unless an intact file of this user's holds the key.
   SharedImage find(const Digest &Key) const;
-  /// Makes room by removing the files used longest ago.
+  /// Leaves a sound file of this key as it is. Makes room by removing the files used longest ago.
   void store(const Digest &Key, const Image &Built) const;
 
   const std::string &folder() const { return Folder; }
