@@ -20,6 +20,8 @@
 // RUN: env FAKE_HIP_GPUS= not %t 2>&1 | FileCheck %s --check-prefix=NONE
 // NONE: FALX_DEVICE=hip matches no device
 // NONE-NEXT: hip: {{.*}}libfake-hip6.so finds no GPU. An AMD GPU needs {{.*}}/dev/kfd
+// RUN: env FAKE_HIP_GPUS= ROCR_VISIBLE_DEVICES=2 HIP_VISIBLE_DEVICES=2 not %t 2>&1 \
+// RUN:   | grep 'no GPU. ROCR_VISIBLE_DEVICES=2 with HIP_VISIBLE_DEVICES=2 may be hiding them all'
 
 // HIP 5 keeps the target ID at another offset, and 5.2 needs an older code object.
 // RUN: export FALX_HIP_LIBRARY=%falx_build/unittests/lib/libfake-hip5.so

@@ -3,6 +3,7 @@
 #include "runtime/backends/Common.h"
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 
@@ -42,6 +43,16 @@ template <typename T> T load(std::span<const std::byte> Bytes) {
   return Value;
 }
 
+/// The drivers themselves obey these variables, which a job's scheduler often sets.
+std::string describeHiding(bool IsHip) {
+  std::string Settings;
+  for (const std::string Name :
+       {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"})
+    if (const char *Value = std::getenv(Name.c_str()); Value && (IsHip || Name.starts_with("CUDA")))
+      Settings += (Settings.empty() ? " " : " with ") + Name + '=' + Value;
+  return Settings.empty() ? "" : Settings + " may be hiding them all.";
+}
+
 } // namespace
 
 CudaLikeDriver::CudaLikeDriver(falx_backend Kind, Library Opened, const Attributes &Numbers)
@@ -66,7 +77,7 @@ OpenedDriver CudaLikeDriver::start(std::unique_ptr<CudaLikeDriver> Driver, const
   if (Outcome.failed())
     return Refuse(Outcome.message());
   if (Count == 0)
-    return Refuse(Driver->Lib.name() + " finds no GPU.");
+    return Refuse(Driver->Lib.name() + " finds no GPU." + describeHiding(Driver->IsHip));
   Driver->Facts.DeviceCount = Count;
   Driver->adaptToVersion();
   Driver->Facts.Platform.version = Driver->VersionText.c_str();
