@@ -58,23 +58,30 @@ public:
     Whole += Text;
   }
 
-  /// Messages may hold paths, and the home folder's name is personal.
+  /// Messages may hold paths, and on a cluster many folders are named after their user.
   bool save() {
     if (const char *Home = std::getenv("HOME"); Home && std::strlen(Home) > 1)
-      for (std::size_t At; (At = Whole.find(Home)) != std::string::npos;)
-        Whole.replace(At, std::strlen(Home), "~");
+      replace(Home, "~");
+    if (const char *User = std::getenv("USER"); User && *User)
+      replace(std::string("/") + User + "/", "/USER/");
     return bool(std::ofstream(ReportFile) << Whole << std::flush);
   }
 
 private:
+  void replace(std::string_view Personal, std::string_view Neutral) {
+    for (std::size_t At = 0; (At = Whole.find(Personal, At)) != std::string::npos;
+         At += Neutral.size())
+      Whole.replace(At, Personal.size(), Neutral);
+  }
+
   std::string Whole;
 };
 
 std::string describeSystem() {
   utsname System{};
   ::uname(&System);
-  return std::string("Falx " FALX_VERSION ", Linux ") + System.release + ", glibc " +
-         ::gnu_get_libc_version() + "\n\n";
+  return std::string("Falx " FALX_VERSION ", LLVM " FALX_LLVM_VERSION ", Linux ") + System.release +
+         ", glibc " + ::gnu_get_libc_version() + "\n\n";
 }
 
 /// Returns the number of failures. Each check has a process, so the others survive its crash.
@@ -95,8 +102,9 @@ unsigned checkDevice(std::size_t Index, const std::string &Checks, Report &Out) 
 bool checkAll(std::span<falx_device *const> Devices, Report &Out) {
   std::puts("Compiling the checks...");
   std::fflush(stdout);
-  Outcome Built = runShell(R"("$FALX_ROOT/bin/falx++" -O2 "$FALX_ROOT/share/falx/self-test.cpp" )"
-                           R"(-o "$FALX_CACHE_DIR/self-test")");
+  Outcome Built =
+      runShell(R"("$FALX_ROOT/bin/falx++" -O2 "$FALX_ROOT/share/falx/self-test.cpp" )"
+               R"(-o "$FALX_CACHE_DIR/self-test" ${FALX_SYSROOT:+"--sysroot=$FALX_SYSROOT"})");
   if (Built.Status == 0)
     Built = runShell(R"("$FALX_CACHE_DIR/self-test")");
   if (Built.Status != 0) {
@@ -131,6 +139,8 @@ int runSelfTest(std::span<falx_device *const> Devices) {
   const fs::path Program = fs::read_symlink("/proc/self/exe", Ignored);
   ::setenv("FALX_ROOT", Program.parent_path().parent_path().c_str(), /*overwrite=*/1);
   ::setenv("FALX_CACHE_DIR", Scratch.c_str(), /*overwrite=*/1);
+  // A compute node may lack the C library's headers. A build from conda-forge has its own.
+  ::setenv("FALX_SYSROOT", FALX_BUILD_SYSROOT, /*overwrite=*/1);
 
   Report Out;
   Out.add(describeSystem());

@@ -9,5 +9,5 @@ hang)
   kill -ALRM $PPID
   exec tail -f /dev/null
   ;;
-path) echo "$HOME/file" ;;
+path) echo "$HOME/file /scratch/$USER/file" ;;
 esac
