@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 
 # The plugin must match the Clang that loads it, and that Clang builds the device library.
-if(NOT DEFINED CMAKE_CXX_COMPILER)
+if(FALX_CONDA)
+  include(cmake/Conda.cmake)
+elseif(NOT DEFINED CMAKE_CXX_COMPILER)
   set(CMAKE_C_COMPILER clang-22)
   set(CMAKE_CXX_COMPILER clang++-22)
 endif()

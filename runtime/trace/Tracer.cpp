@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace falx {
@@ -62,7 +63,8 @@ SpanId Tracer::add(Span New) {
 Span *Tracer::find(SpanId Id) { return Id != 0 && !Closed ? &Recorded[Id] : nullptr; }
 
 std::size_t Tracer::threadTrack() {
-  static thread_local const pid_t Thread = ::gettid();
+  // glibc has gettid only from 2.30.
+  static thread_local const pid_t Thread = ::syscall(SYS_gettid);
   const auto [Known, IsNew] = ThreadTracks.try_emplace(Thread, Recorded.Tracks.size());
   if (IsNew) {
     // A thread's own name is cut to 15 bytes, perhaps within a character.

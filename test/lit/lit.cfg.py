@@ -20,13 +20,20 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.falx_build, "test", "lit")
 
+llvm_root: str = os.path.dirname(config.llvm_tools)
+# conda-forge keeps FileCheck and its fellows apart.
+test_tools: str = os.path.join(llvm_root, "libexec", "llvm")
 config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(config.falx_build, "bin"), config.llvm_tools, os.environ["PATH"]]
+    [os.path.join(config.falx_build, "bin"), config.llvm_tools, test_tools, os.environ["PATH"]]
 )
 config.environment["FALX_CACHE_DIR"] = os.path.join(config.test_exec_root, "cache")
 config.environment["FALX_DEVICE"] = os.environ.get("FALX_DEVICE", "cpu")
 
-config.available_features.update(filter(shutil.which, ["dpkg-shlibdeps", "mpirun", "ptxas"]))
+config.available_features.update(filter(shutil.which, ["dpkg-shlibdeps", "g++", "mpirun", "ptxas"]))
+if config.conda:
+    config.available_features.add("conda")
+if os.path.exists(os.path.join(llvm_root, "include", "offload", "OffloadAPI.h")):
+    config.available_features.add("liboffload")
 if ctypes.util.find_library("amd_comgr"):
     config.available_features.add("comgr")
 

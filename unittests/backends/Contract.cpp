@@ -80,6 +80,8 @@ INSTANTIATE_TEST_SUITE_P(, Contract,
 } // namespace
 
 void Contract::SetUp() {
+  if (GetParam().IsFake && GetParam().Kind == FALX_BACKEND_OFFLOAD && *FAKE_OFFLOAD == '\0')
+    GTEST_SKIP() << "the fake needs liboffload's header, which this LLVM lacks";
   Result<std::unique_ptr<Backend>> Opened = open(GetParam());
   if (Opened.failed() && !GetParam().IsFake && GetParam().Kind != FALX_BACKEND_CPU)
     GTEST_SKIP() << Opened.status().message();

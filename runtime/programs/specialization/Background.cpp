@@ -41,7 +41,7 @@ void Background::serve() {
   constexpr int Niceness = 10;
   pthread_setname_np(pthread_self(), "falx-background");
   // On Linux this is the thread's own, and the processes that it starts inherit it.
-  setpriority(PRIO_PROCESS, gettid(), std::max(getpriority(PRIO_PROCESS, gettid()), Niceness));
+  setpriority(PRIO_PROCESS, 0, std::max(getpriority(PRIO_PROCESS, 0), Niceness));
 
   for (std::unique_lock Lock(Mutex);; Lock.lock()) {
     Changed.wait(Lock, [&] { return Stopped || !Jobs.empty(); });

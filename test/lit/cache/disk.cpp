@@ -34,12 +34,15 @@
 //
 // Another libLLVM renews the code. This one cannot be loaded, which shows that it was wanted.
 // RUN: mkdir other && touch other/$(llvm-readelf --needed-libs %falx_build/lib/libfalx-compiler.so | grep -o 'libLLVM.*')
-// RUN: not --crash env LD_LIBRARY_PATH=%t/other ./main 2 2>&1 | FileCheck %s --check-prefix=OTHER
+// A build from conda-forge keeps to its own.
+// RUN: %if conda %{ env LD_LIBRARY_PATH=%t/other ./main 2 | grep 'compiled before' %} %else %{ \
+// RUN:   not --crash env LD_LIBRARY_PATH=%t/other ./main 2 2>&1 | FileCheck %s --check-prefix=OTHER %}
 // OTHER: the JIT cannot be started ({{.*}}other/libLLVM
 //
 // A runtime without its JIT says why it needs one.
 // RUN: mkdir alone && cp %falx_build/lib/libfalx.so.1 alone
-// RUN: not --crash env LD_LIBRARY_PATH=%t/alone ./main 4 2>&1 | FileCheck %s --check-prefix=ALONE
+// RUN: not --crash env LD_PRELOAD=%t/alone/libfalx.so.1 ./main 4 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=ALONE
 // ALONE: the JIT cannot be started {{.*}}; install it, since the kernel reads specialization
 #include "check.hpp"
 

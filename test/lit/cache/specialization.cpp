@@ -25,7 +25,8 @@
 // RUN: rm -r cache && cp %falx_build/lib/libfalx.so.1 lib && mkfifo started never
 // RUN: printf '#!/bin/sh\nexec 3>started; exec setpriv --pdeathsig KILL sh -c "echo >&3; read line <never"' \
 // RUN:   > lib/falx-compile-worker && chmod +x lib/falx-compile-worker
-// RUN: head -n1 started | env LD_LIBRARY_PATH=%t/lib ./app 200 await-input | grep -x 'no compile'
+// RUN: head -n1 started | env LD_PRELOAD=%t/lib/libfalx.so.1 ./app 200 await-input \
+// RUN:   | grep -x 'no compile'
 #include "check.hpp"
 
 #include <sys/inotify.h>

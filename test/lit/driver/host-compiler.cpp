@@ -1,4 +1,5 @@
 // GCC compiles the host code, with the integration header as a file.
+// REQUIRES: g++
 // RUN: %falx -fsycl-host-compiler=g++ -fsycl-host-compiler-options='-Wall -DEXTRA="1 + 1"' \
 // RUN:   -D FACTOR=3 -MD -MF %t.d %s -o %t && %t
 // RUN: grep -q check.hpp %t.d

@@ -4,11 +4,12 @@
 // RUN: cp %falx_build/lib/libfalx.so.1 %falx_build/lib/libfalx-compiler.so lib
 // RUN: printf '#!/bin/sh\nulimit -c 0; kill -SEGV $$' > lib/falx-compile-worker
 // RUN: chmod +x lib/falx-compile-worker
-// RUN: not env LD_LIBRARY_PATH=%t/lib %falx -c %s 2>&1 | FileCheck %s --check-prefix=AHEAD
+// RUN: not env LD_PRELOAD=%t/lib/libfalx-compiler.so %falx -c %s 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=AHEAD
 
 // In the JIT it is errc::build, and the program goes on.
 // RUN: %falx %s -o app
-// RUN: env LD_LIBRARY_PATH=%t/lib ./app | FileCheck %s --check-prefix=JIT
+// RUN: env LD_PRELOAD=%t/lib/libfalx.so.1 ./app | FileCheck %s --check-prefix=JIT
 
 // The real worker serves a program that has closed its input and ignores its children.
 // RUN: env --ignore-signal=CHLD ./app <&- 2>&- | grep -x 'result 5'

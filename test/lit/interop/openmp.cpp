@@ -1,5 +1,6 @@
 // SYCL and OpenMP share a source file and a process. The target region runs through libomptarget,
 // on its x86-64 device, and a fallback to the host would be an error.
+// REQUIRES: liboffload
 // RUN: %falx -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu %s -o %t
 // RUN: env OMP_TARGET_OFFLOAD=mandatory LIBOMPTARGET_INFO=16 %t 2>&1 | FileCheck %s
 #include <sycl/sycl.hpp>

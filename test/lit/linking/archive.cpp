@@ -1,4 +1,5 @@
 // The only kernel is in a static archive, however that is linked.
+// REQUIRES: g++
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %falx -O1 -ffunction-sections -fdata-sections -c %s -o kernel.o
 // RUN: llvm-ar rc libkernel.a kernel.o
