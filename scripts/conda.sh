@@ -22,17 +22,22 @@ END
 # conda-forge's Clang builds against a copy of an old glibc, where it finds none of the system's
 # libraries. These files make it a compiler for this system, if the system has a C library's headers.
 configure_conda_clang() {
-  local driver
+  local driver sysroot=/
+  [[ -f /usr/include/stdio.h ]] || sysroot='<CFGDIR>/../x86_64-conda-linux-gnu/sysroot'
   for driver in clang clang++; do
     {
       echo "# Written by Falx's scripts/setup."
-      [[ -f /usr/include/stdio.h ]] || echo "--sysroot=<CFGDIR>/../x86_64-conda-linux-gnu/sysroot"
+      echo "--sysroot=$sysroot --gcc-toolchain=<CFGDIR>/.."
+      echo "# conda-forge's GNU ld cannot find what the system's libraries, such as MPI, depend on."
+      echo '-fuse-ld=lld $-L/usr/local/lib64 $-L/usr/local/lib'
       echo "# Before glibc 2.34, threads and dlopen are in libraries of their own."
       echo '$-lpthread $-ldl'
       echo "# A module may put an older C++ library on LD_LIBRARY_PATH, which must not come first."
       echo '$-Wl,--disable-new-dtags'
     } >"$conda_prefix/bin/x86_64-conda-linux-gnu-$driver.cfg"
   done
+  # The tests have this folder on their PATH, where the system's GCC would take these for its own.
+  rm -f "$conda_prefix"/bin/{as,ld}
 }
 
 # Installs the given packages unless an earlier call did, and says which.

@@ -16,6 +16,10 @@ if(NOT TARGET Falx::runtime)
     INTERFACE_COMPILE_FEATURES cxx_std_17
     INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:-isystem${Falx_PREFIX}/include>"
     FALX_PREFIX "${Falx_PREFIX}")
+  # A build from conda-forge needs its own C++ library, and the project's compiler may have an older.
+  if(EXISTS "${Falx_PREFIX}/lib/libstdc++.so")
+    set_property(TARGET Falx::runtime PROPERTY INTERFACE_LINK_DIRECTORIES "${Falx_PREFIX}/lib")
+  endif()
 endif()
 
 cmake_policy(PUSH)
