@@ -1,6 +1,7 @@
 #include "device-compiler/amd/Workarounds.h"
 
 #include "device-compiler/Retarget.h"
+#include "device-compiler/amd/ShiftAndAdd.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
@@ -127,6 +128,7 @@ void avoidCodeGeneratorFaults(Function &Entry) {
     keepShiftsApart();
   if (Processor.starts_with("gfx11"))
     pinMatrixProducts(Entry);
+  mendShiftAndAdd();
   padTraps(Entry);
   keepSignsOfZeroProducts(Entry);
   exposeStoresBeforeBarriers(Entry);
