@@ -143,7 +143,9 @@ std::string mangleFunction(ArrayRef<Scope> Scopes) {
 /// What the entry is to be called. Nothing if the kernel's own name serves.
 std::vector<Scope> chooseScopes(const Kernel &K) {
   StringRef Mangled = format::withoutSuffix(K.Traits.Name);
-  if (!Mangled.consume_front("_ZTS"))
+  // Older IR has no line. It keeps the symbols that the images beside it have.
+  const unsigned Line = readLine(*K.Entry);
+  if (Line == 0 || !Mangled.consume_front("_ZTS"))
     return {};
   tree::ManglingParser<NodeArena> Parser(Mangled.begin(), Mangled.end());
   const tree::Node *const Whole = Parser.parse();
@@ -158,10 +160,8 @@ std::vector<Scope> chooseScopes(const Kernel &K) {
     return {};
   if (Found.Scopes.empty())
     Found.Scopes.push_back({"lambda"});
-  if (Found.EndsInLambda) {
-    const unsigned Line = readLine(*K.Entry);
-    Found.Scopes.back().Arguments.push_back(Line ? "line_" + utostr(Line) : "lambda");
-  }
+  if (Found.EndsInLambda)
+    Found.Scopes.back().Arguments.push_back("line_" + utostr(Line));
   return std::move(Found.Scopes);
 }
 

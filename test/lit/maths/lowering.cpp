@@ -5,7 +5,7 @@
 #include <sycl/sycl.hpp>
 
 // Both share one reduction, whose first step multiplies by 2/pi.
-// CHECK-LABEL: .entry {{.*}}E4both(
+// CHECK-LABEL: .entry {{.*}}4bothEv(
 // CHECK:       0f3F22F983
 // CHECK-NOT:   0f3F22F983
 // CHECK:       ret;
@@ -14,7 +14,7 @@ void run_both(sycl::queue &queue, float *a) {
 }
 
 // The last step of tan is a reciprocal, which comes before the loop.
-// CHECK-LABEL: .entry {{.*}}E9invariant(
+// CHECK-LABEL: .entry {{.*}}9invariantEv(
 // CHECK:       rcp.approx
 // CHECK:       [[LOOP:\$L__BB[0-9_]+]]:{{[[:space:]]+}}ld.global
 // CHECK-NEXT:  mul.rn.f32
@@ -28,7 +28,7 @@ void run_invariant(sycl::queue &queue, float *a, float angle, int n) {
   });
 }
 
-// CHECK-LABEL:   .entry {{.*}}E4cube(
+// CHECK-LABEL:   .entry {{.*}}4cubeEv(
 // CHECK-NOT:     fma
 // CHECK-COUNT-2: mul.rn.f64
 // CHECK-NOT:     {{fma|mul}}
@@ -37,7 +37,7 @@ void run_cube(sycl::queue &queue, double *a) {
   queue.single_task<class cube>([=] { *a = sycl::pow(*a, 3.0); });
 }
 
-// CHECK-LABEL: .entry {{.*}}E7of_half(
+// CHECK-LABEL: .entry {{.*}}7of_halfEv(
 // CHECK-NOT:   fma
 // CHECK:       lg2.approx
 // CHECK-NOT:   fma
@@ -47,7 +47,7 @@ void run_of_half(sycl::queue &queue, sycl::half *a) {
   queue.single_task<class of_half>([=] { *a = sycl::sqrt(sycl::log(*a)); });
 }
 
-// CHECK-LABEL: .entry {{.*}}E9constants(
+// CHECK-LABEL: .entry {{.*}}9constantsEv(
 // CHECK:       ld.const{{.*}}falx_doubles
 void run_constants(sycl::queue &queue, double *a) {
   queue.single_task<class constants>([=] { *a = sycl::exp(*a); });
