@@ -20,6 +20,10 @@ inline std::uint32_t no_shuffle(std::uint32_t value, unsigned) { return value; }
 #ifdef FAULT_maths
 #define __builtin_sin(...) __builtin_sinf(__VA_ARGS__)
 #endif
+#ifdef FAULT_matrices
+#define __falx_matrix_store(kind, by_columns, ...)                                                 \
+  __falx_matrix_store(kind, !(by_columns), __VA_ARGS__)
+#endif
 #ifdef FAULT_reductions
 #define __scoped_atomic_add_fetch __scoped_atomic_fetch_add
 #endif
