@@ -50,9 +50,7 @@ public:
   }
 
   void visit(Instruction &I, bool IsCandidate) {
-    // A store is about to be put off, so a load that depends on it must not be brought forward.
-    if (end([&](const Family &Each) { return Each.hasStores() && touches(I, Each); }))
-      end([](const Family &Each) { return !Each.hasStores(); });
+    end([&](const Family &Each) { return Each.hasStores() && touches(I, Each); });
     if (I.mayWriteToMemory())
       for (Family &Each : Open)
         if (!Each.hasStores())
@@ -86,14 +84,18 @@ private:
            Others.Members.try_emplace(Distance->getSExtValue(), &I).second;
   }
 
-  /// Returns whether any family ended.
-  bool end(function_ref<bool(const Family &)> Ends) {
-    return Open.remove_if([&](const Family &Each) {
-      const bool IsOver = Ends(Each);
-      if (IsOver)
-        cutIntoBundles(Each);
-      return IsOver;
+  void end(function_ref<bool(const Family &)> Ends) {
+    bool EndedStores = false;
+    Open.remove_if([&](const Family &Each) {
+      if (!Ends(Each))
+        return false;
+      cutIntoBundles(Each);
+      EndedStores |= Each.hasStores();
+      return true;
     });
+    // Those stores are put off, and no later load may be brought ahead of their new place.
+    if (EndedStores)
+      end([](const Family &Each) { return !Each.hasStores(); });
   }
 
   void cutIntoBundles(const Family &Whole) {

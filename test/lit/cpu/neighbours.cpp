@@ -84,6 +84,27 @@ void overlapping_sums(sycl::queue &queue) {
       });
 }
 
+/// So many stores come between a store and a load of its place that the search lets some go.
+template <int... Member>
+void long_structure(sycl::queue &queue, std::integer_sequence<int, Member...>) {
+  struct record {
+    float head;
+    int rest[sizeof...(Member)];
+  };
+  std::vector<record> records(items, {-1, {1}});
+  std::vector<float> seen(items);
+  queue.parallel_for(
+      items, [to = records.data(), from = records.data(), out = seen.data()](std::size_t i) {
+        to[i].head = sycl::exp(sycl::cos(float(i))) + sycl::pow(sycl::sin(float(i)), 2.f);
+        const int first = from[i].rest[0];
+        ((to[i].rest[Member] = first * (Member + 3)), ...);
+        out[i] = from[i].head;
+      });
+  queue.wait();
+  for (int i = 0; i < items; ++i)
+    EXPECT(seen[i] == records[i].head);
+}
+
 int main() {
   sycl::queue queue;
   structures<float>(queue);
@@ -91,4 +112,5 @@ int main() {
   rows<float>(queue);
   rows<double>(queue);
   overlapping_sums(queue);
+  long_structure(queue, std::make_integer_sequence<int, 32>());
 }
