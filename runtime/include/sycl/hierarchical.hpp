@@ -67,17 +67,27 @@ namespace detail {
 /// No device has larger work-groups. This sizes private_memory.
 inline constexpr std::size_t max_hierarchical_group = 1024;
 
-template <int Dimension = 0, int D, typename Visit>
-void for_each_id(const range<D> &size, const Visit &visit, id<D> index = {}) {
-  for (std::size_t i = 0; i < size[Dimension]; ++i) {
-    index[Dimension] = i;
-    if constexpr (Dimension + 1 == D) {
-      FALX_DEVICE_OR(__falx_mark_item_loop(i), void());
-      visit(index);
-    } else {
-      for_each_id<Dimension + 1>(size, visit, index);
-    }
+/// Calls `visit` for `count` ids of one row, from `index` on. They may run together.
+template <int D, typename Visit>
+void visit_run(id<D> index, std::size_t count, const Visit &visit) {
+  const std::size_t first = index[D - 1];
+  for (std::size_t i = 0; i < count; ++i) {
+    FALX_DEVICE_OR(__falx_mark_item_loop(i), void());
+    index[D - 1] = first + i;
+    visit(index);
   }
+}
+
+/// Calls `visit` with the first id of each row.
+template <int Dimension = 0, int D, typename Visit>
+void for_each_row(const range<D> &size, const Visit &visit, id<D> index = {}) {
+  if constexpr (Dimension + 1 == D)
+    visit(index);
+  else
+    for (std::size_t i = 0; i < size[Dimension]; ++i) {
+      index[Dimension] = i;
+      for_each_row<Dimension + 1>(size, visit, index);
+    }
 }
 
 } // namespace detail
@@ -97,19 +107,29 @@ private:
 template <int Dimensions>
 template <typename Function>
 void group<Dimensions>::parallel_for_work_item(const Function &function) const noexcept {
-  detail::for_each_id(size, [&](id_type each) {
+  const auto run_item = [&](id_type each) {
     const detail::logical_item named(get_group_id() * size + each);
     function(detail::impl::make<h_item<Dimensions>>(*this, each, each, size));
-  });
+  };
+  detail::for_each_row(
+      size, [&](id_type row) { detail::visit_run(row, size[Dimensions - 1], run_item); });
 }
 
 template <int Dimensions>
 template <typename Function>
 void group<Dimensions>::parallel_for_work_item(range_type logical_range,
                                                const Function &function) const noexcept {
-  detail::for_each_id(logical_range, [&](id_type each) {
+  const auto run_item = [&](id_type each) {
     const detail::logical_item named(get_group_id() * size + each % size);
     function(detail::impl::make<h_item<Dimensions>>(*this, each % size, each, logical_range));
+  };
+  // The logical items of one physical item share its private_memory, so they must run in turn.
+  constexpr int last = Dimensions - 1;
+  detail::for_each_row(logical_range, [&](id_type run) {
+    for (; run[last] < logical_range[last]; run[last] += size[last]) {
+      const std::size_t left = logical_range[last] - run[last];
+      detail::visit_run(run, left < size[last] ? left : size[last], run_item);
+    }
   });
 }
 

@@ -70,6 +70,24 @@ void steps_of_the_group(sycl::queue &queue, float *out, std::size_t steps) {
     EXPECT(out[step + 1] == out[step / 2 + step % 2] + 1);
 }
 
+/// A physical item adds up the ids of all the logical items that it stands for.
+void partial_sums(sycl::queue &queue, float *out, std::size_t size, std::size_t logical) {
+  queue.submit([&](sycl::handler &handler) {
+    handler.parallel_for_work_group(range(1), range(size), [=](group<1> team) {
+      sycl::private_memory<float> sum(team);
+      team.parallel_for_work_item([&](h_item<1> it) { sum(it) = 0; });
+      team.parallel_for_work_item(
+          range(logical), [&](h_item<1> it) { sum(it) += float(it.get_logical_local_id(0)); });
+      team.parallel_for_work_item([&](h_item<1> it) { out[it.get_global_id(0)] = sum(it); });
+    });
+  });
+  queue.wait();
+  for (std::size_t id = 0; id < logical; ++id)
+    out[id % size] -= float(id);
+  for (std::size_t id = 0; id < size; ++id)
+    EXPECT(out[id] == 0);
+}
+
 int main() {
   sycl::queue queue;
   float *out = sycl::malloc_shared<float>(groups * 200, queue);
@@ -77,6 +95,7 @@ int main() {
     sums_and_neighbours(queue, out, size, 11);
     variables_of_each_scope(queue, out, size);
     steps_of_the_group(queue, out, size);
+    partial_sums(queue, out, size, 70);
   }
   sycl::free(out, queue);
 }
