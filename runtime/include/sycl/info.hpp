@@ -82,7 +82,7 @@ struct aspects {
   using return_type = std::vector<aspect>;
   template <typename List = return_type> static List get(const sycl::device &subject) {
     List list;
-    for (int each = 0; each <= FALX_ASPECT_DEVICE_ID; ++each)
+    for (int each = 0; each <= FALX_ASPECT_CLOCK_DEVICE; ++each)
       if (subject.has(aspect(each)))
         list.push_back(aspect(each));
     return list;

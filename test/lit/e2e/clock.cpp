@@ -2,6 +2,8 @@
 // RUN: %falx -O2 --offload-arch=gfx942 %s -o %t && %t
 #include "group_checks.hpp"
 
+#include <algorithm>
+
 namespace syclex = sycl::ext::oneapi::experimental;
 using syclex::clock_scope;
 
@@ -15,10 +17,11 @@ template <clock_scope Scope> bool advances() {
 
 int main() {
   sycl::queue queue;
+  const auto listed = queue.get_device().get_info<sycl::info::device::aspects>();
   for (const sycl::aspect each :
        {sycl::aspect::ext_oneapi_clock_sub_group, sycl::aspect::ext_oneapi_clock_work_group,
         sycl::aspect::ext_oneapi_clock_device})
-    EXPECT(queue.get_device().has(each));
+    EXPECT(queue.get_device().has(each) && std::count(listed.begin(), listed.end(), each) == 1);
 
   test::check_items<32>(queue, {70}, [](sycl::nd_item<1> it, int &failed) {
     CHECK(advances<clock_scope::sub_group>() && advances<clock_scope::device>());
