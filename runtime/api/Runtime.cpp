@@ -3,6 +3,7 @@
 #include "runtime/support/CheckedMode.h"
 #include "runtime/support/Fork.h"
 #include "runtime/support/RuntimeCall.h"
+#include "runtime/support/Watch.h"
 
 #include <cstdlib>
 
@@ -65,6 +66,7 @@ Runtime::~Runtime() {
 
 Runtime &Runtime::startForProgram() {
   static Runtime &Started = []() -> Runtime & {
+    falx_watch::prepareForFork();
     ProgramRuntime = new Runtime(RuntimeOptions::fromEnvironment());
     // The drivers have registered their own teardown by now, so this runs before it.
     std::atexit([] {

@@ -28,6 +28,8 @@ WatchTable &table() {
 
 } // namespace
 
+void falx_watch::prepareForFork() { table(); }
+
 Ref<falx_watch> falx_watch::of(Counted &Subject) {
   const std::lock_guard Guard(table().Mutex);
   Ref<falx_watch> &Known = table().BySubject[&Subject];

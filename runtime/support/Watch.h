@@ -7,6 +7,10 @@
 
 /// Knows whether an object is still referenced, without keeping it so. An object has at most one.
 struct falx_watch final : falx::Counted {
+  /// Call this before making the fork hooks of any layer that may drop a reference. The watches'
+  /// own hook then takes its lock after theirs.
+  static void prepareForFork();
+
   /// The caller holds a reference to `Subject`.
   static falx::Ref<falx_watch> of(falx::Counted &Subject);
 
