@@ -77,8 +77,7 @@ enum KernelFlag : std::uint32_t {
   IndirectArgument = 4,
   // Check.h has 8.
   /// The kernel calls __falx_root_counter. The counter's address follows the argument as that of
-  /// one
-  /// more device global would.
+  /// one more device global would.
   UsesRootCounter = 16,
 };
 
