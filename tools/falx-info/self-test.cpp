@@ -111,7 +111,7 @@ std::string atomics(sycl::queue &q) {
       atomic<float>(real[0]) += 0.5f;
     });
     expect_each(whole.read(), name, [](int i) { return std::array{2 * count, count - 1, 255}[i]; });
-    expect(real.read()[0] == count / 2, name + ": a sum of floats is wrong");
+    expect(real.read()[0] == 0.5f * count, name + ": a sum of floats is wrong");
     tried += (tried.empty() ? "on " : ", ") + name;
   }
   return tried;
@@ -199,7 +199,8 @@ template <typename T> void check_maths(sycl::queue &q) {
   });
   const std::vector<T> got = out.read();
   for (int i = 0; i < 4 * count; ++i) {
-    const long double x = (i / 4 + 1) / 64.0L;
+    const int item = i / 4;
+    const long double x = (item + 1) / 64.0L;
     const long double exact = std::array{expl(x), logl(x), sinl(x), sqrtl(x)}[i % 4];
     // SYCL allows each of these 4 ulp at most.
     expect(fabsl(got[i] - exact) <= 4 * std::numeric_limits<T>::epsilon() * fabsl(exact),

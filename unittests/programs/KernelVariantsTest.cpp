@@ -6,8 +6,6 @@
 namespace falx::test {
 namespace {
 
-using format::Input;
-
 class KernelVariantsTest : public testing::Test {
 protected:
   struct Argument {

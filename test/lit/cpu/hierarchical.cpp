@@ -28,7 +28,7 @@ void sums_and_neighbours(sycl::queue &queue, float *out, std::size_t size, int t
     });
   });
   queue.wait();
-  const auto sum = [&](std::size_t id) { return float(id * terms * (terms - 1) / 2); };
+  const auto sum = [&](std::size_t id) { return float(id * terms * (terms - 1)) / 2; };
   for (std::size_t id = 0; id < groups * size; ++id)
     EXPECT(out[id] == sum(id) + 2 * sum(id - id % size + (id + 1) % size));
 }
