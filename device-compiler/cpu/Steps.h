@@ -69,9 +69,12 @@ void vectorise(Gang &G, Isa Level);
 void markGroupVariables(llvm::Function &Entry);
 
 /// Has `Vectorise` make a gang of each of a hierarchical kernel's loops over work-items, and runs
-/// the items in those. `Vectorise` may decline. If it is null, this only removes the loops' marks.
+/// the items in those. `Vectorise` may decline.
 void runItemLoopsInGangs(llvm::Function &Body,
                          llvm::function_ref<std::optional<Gang>(llvm::Function &Turn)> Vectorise);
+
+/// Removes the marks of any such loops that are left.
+void dropItemLoopMarks(llvm::Function &Body);
 
 /// Leaves of the collectives only barriers and, if the gang is wider than one, operations within
 /// it. Those are written as sub-group collectives, so this runs before vectorise.

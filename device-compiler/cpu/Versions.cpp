@@ -141,7 +141,7 @@ std::vector<Gang> makeVersions(const Kernel &K, const Item &One, TargetMachine &
     if (Versions[0].Width > 1)
       prepareItem(Versions[0], Body, Machine, Level);
   }
-  runItemLoopsInGangs(Body, nullptr);
+  dropItemLoopMarks(Body);
   narrowLocalAtomics(Body);
   for (Gang &G : Versions) {
     ValueToValueMapTy Map;

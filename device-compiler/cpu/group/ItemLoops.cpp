@@ -46,6 +46,22 @@ PHINode *itemCounter(const CallInst &Mark, Analyses &Facts) {
   return Counter;
 }
 
+/// The counters of the loops that may run in gangs.
+SmallSetVector<PHINode *, 4> itemCounters(Function &Body) {
+  const auto MayBeAnItemsOwn = [](const Instruction &I) {
+    return isa<AllocaInst>(I) && !I.hasMetadata(GroupVariable);
+  };
+  const SmallVector<CallInst *> Marks = marksIn(Body);
+  if (Marks.empty() || any_of(instructions(Body), MayBeAnItemsOwn))
+    return {};
+  Analyses Facts(Body);
+  SmallSetVector<PHINode *, 4> Counters;
+  for (const CallInst *Mark : Marks)
+    if (PHINode *Counter = itemCounter(*Mark, Facts))
+      Counters.insert(Counter);
+  return Counters;
+}
+
 /// One turn of an item loop, as the body of a range kernel.
 struct Turn {
   Function *Body;
@@ -150,20 +166,14 @@ void markGroupVariables(Function &Entry) {
       Variable->setMetadata(GroupVariable, MDNode::get(Entry.getContext(), {}));
 }
 
+void dropItemLoopMarks(Function &Body) {
+  for (CallInst *Mark : marksIn(Body))
+    Mark->eraseFromParent();
+}
+
 void runItemLoopsInGangs(Function &Body, function_ref<std::optional<Gang>(Function &)> Vectorise) {
-  const bool SharesAllVariables = none_of(instructions(Body), [](const Instruction &I) {
-    return isa<AllocaInst>(I) && !I.hasMetadata(GroupVariable);
-  });
-  SmallVector<PHINode *> Counters;
-  if (const SmallVector<CallInst *> Marks = marksIn(Body); !Marks.empty()) {
-    Analyses Facts(Body);
-    for (CallInst *Mark : Marks) {
-      if (PHINode *Counter = Vectorise && SharesAllVariables ? itemCounter(*Mark, Facts) : nullptr;
-          Counter && !is_contained(Counters, Counter))
-        Counters.push_back(Counter);
-      Mark->eraseFromParent();
-    }
-  }
+  const SmallSetVector<PHINode *, 4> Counters = itemCounters(Body);
+  dropItemLoopMarks(Body);
   for (PHINode *Counter : Counters) {
     Analyses Facts(Body);
     const Loop &L = *Facts.Loops.getLoopFor(Counter->getParent());
