@@ -51,6 +51,15 @@ static void exposeStoresBeforeBarriers(Function &Entry) {
       I.setMetadata("amdgpu.noclobber", nullptr);
 }
 
+/// Gives `V` back from an empty piece of assembly, which the code generator cannot see through.
+static CallInst *passThroughAssembly(IRBuilder<> &Builder, Value *V) {
+  auto *Signature = FunctionType::get(V->getType(), V->getType(), false);
+  CallInst *Call =
+      Builder.CreateCall(InlineAsm::get(Signature, "", "=v,0", /*hasSideEffects=*/false), V);
+  Call->setDoesNotAccessMemory();
+  return Call;
+}
+
 /// On RDNA 3, the code generator does not know that WMMA needs every lane, and sinks it into the
 /// branch that uses its result. It does leave convergent assembly alone, so an empty piece takes
 /// the result, unless another WMMA of the same block does.
@@ -65,12 +74,9 @@ static void pinMatrixProducts(Function &Entry) {
     };
     if (!IsWmma(&I) || any_of(I.users(), Follows))
       continue;
-    auto *Signature = FunctionType::get(I.getType(), I.getType(), false);
-    CallInst *Pin =
-        IRBuilder<>(I.getNextNode())
-            .CreateCall(InlineAsm::get(Signature, "", "=v,0", /*hasSideEffects=*/false), &I);
+    IRBuilder<> Builder(I.getNextNode());
+    CallInst *Pin = passThroughAssembly(Builder, &I);
     Pin->setConvergent();
-    Pin->setDoesNotAccessMemory();
     I.replaceUsesWithIf(Pin, [&](const Use &Each) { return Each.getUser() != Pin; });
   }
 }
@@ -102,11 +108,7 @@ static Value *hideOrigin(IRBuilder<> &Builder, Value *Floats) {
           Floats, hideOrigin(Builder, Builder.CreateExtractElement(Floats, Index)), Index);
     return Floats;
   }
-  auto *Signature = FunctionType::get(Floats->getType(), Floats->getType(), false);
-  CallInst *Hidden =
-      Builder.CreateCall(InlineAsm::get(Signature, "", "=v,0", /*hasSideEffects=*/false), Floats);
-  Hidden->setDoesNotAccessMemory();
-  return Hidden;
+  return passThroughAssembly(Builder, Floats);
 }
 
 /// LLVM 22 rounds a product of floats to half with v_fma_mix, which adds +0 and so loses the sign
