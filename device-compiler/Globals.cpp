@@ -2,6 +2,7 @@
 
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Linking.h"
 #include "format/Launch.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -47,10 +48,7 @@ static Value *appendAddress(Kernel &K, Type *Wanted) {
 }
 
 static void passTo(Kernel &K, GlobalVariable &Variable) {
-  const auto IsInKernel = [&](const Use &Each) {
-    const auto *Reader = dyn_cast<Instruction>(Each.getUser());
-    return Reader && Reader->getFunction() == K.Entry;
-  };
+  const auto IsInKernel = [&](const Use &Each) { return isUseIn(Each, *K.Entry); };
   if (none_of(Variable.uses(), IsInKernel))
     return;
   K.Globals.push_back(Variable.getName().drop_front(Prefix.size()).str());

@@ -184,4 +184,9 @@ std::vector<const GlobalValue *> reachableFrom(const Function &F) {
   return Symbols;
 }
 
+bool isUseIn(const Use &Each, const Function &F) {
+  const auto *Reader = dyn_cast<Instruction>(Each.getUser());
+  return Reader && Reader->getFunction() == &F;
+}
+
 } // namespace falx::compiler

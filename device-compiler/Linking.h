@@ -38,4 +38,7 @@ llvm::Expected<std::vector<std::string>> findImports(const llvm::Module &M);
 /// The functions and variables that `F` refers to, directly or through other ones.
 std::vector<const llvm::GlobalValue *> reachableFrom(const llvm::Function &F);
 
+/// Whether the user is an instruction of `F`, and not a constant or another function's.
+bool isUseIn(const llvm::Use &Each, const llvm::Function &F);
+
 } // namespace falx::compiler

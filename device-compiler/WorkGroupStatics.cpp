@@ -2,6 +2,7 @@
 
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Linking.h"
 
 #include "falx/records.h"
 
@@ -49,10 +50,7 @@ void replaceByDeclaration(Module &M, Value &Variable, Type *Ty, Align Alignment,
 /// Returns whether the kernel uses any.
 bool placeIn(Function &Entry) {
   Module &M = *Entry.getParent();
-  const auto IsInKernel = [&](const Use &Each) {
-    const auto *Reader = dyn_cast<Instruction>(Each.getUser());
-    return Reader && Reader->getFunction() == &Entry;
-  };
+  const auto IsInKernel = [&](const Use &Each) { return isUseIn(Each, Entry); };
   bool Found = false;
   for (GlobalVariable &Variable : M.globals()) {
     if (!isWorkGroupStatic(Variable))
