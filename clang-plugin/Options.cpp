@@ -62,6 +62,8 @@ Error apply(Options &Given, StringRef Argument) {
     Given.GpuLister = Value;
   else if (Argument == "gpus-suffice")
     Given.GpusSuffice = true;
+  else if (Argument == "no-cpu-image")
+    Given.NoCpuImage = true;
   else if (Name == "save-images" && !Value.empty())
     Given.SaveTo = Value;
   else if (Argument == "check")
@@ -76,8 +78,8 @@ Error apply(Options &Given, StringRef Argument) {
     return createStringError(
         "unknown Falx option '" + Argument +
         "'; the options are offload-arch=LIST, offload-arch-tool=PROGRAM, gpus-suffice, "
-        "save-images=FOLDER, check, unsafe-atomics, sub-group-size=N, device-flag=FLAG, "
-        "host-compiler=PROGRAM and host-compiler-options=FLAGS");
+        "no-cpu-image, save-images=FOLDER, check, unsafe-atomics, sub-group-size=N, "
+        "device-flag=FLAG, host-compiler=PROGRAM and host-compiler-options=FLAGS");
   return Error::success();
 }
 

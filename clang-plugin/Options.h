@@ -16,6 +16,8 @@ struct Options {
   std::string GpuLister;
   /// Whether a file may do without portable code if that does not compile.
   bool GpusSuffice = false;
+  /// Whether to leave the CPU's code to the JIT, unless a CPU is among `Chosen`.
+  bool NoCpuImage = false;
   /// The folder of save-images, or empty.
   std::string SaveTo;
   bool Checked = false;

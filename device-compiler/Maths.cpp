@@ -61,6 +61,9 @@ public:
 
   /// Returns whether the function now calls the library.
   bool run() {
+    if (Target.HasApproximations)
+      for (Instruction &I : make_early_inc_range(instructions(F)))
+        approximateDivisionByRoot(I);
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       const StringRef Name = operationName(I);
       if (Name.empty())
@@ -188,16 +191,31 @@ private:
     return Power;
   }
 
+  Value *callNative(native_function Which, Value *Operand) {
+    return Builder.CreateCall(&declareBuiltin(*F.getParent(), Builtin::NativeF32),
+                              {Builder.getInt32(static_cast<unsigned>(Which)), Operand});
+  }
+
+  void approximateDivisionByRoot(Instruction &I) {
+    if (I.getOpcode() != Instruction::FDiv || !I.getType()->isFloatTy() || !I.hasApproxFunc())
+      return;
+    auto *Root = dyn_cast<CallInst>(I.getOperand(1));
+    if (!Root || !Root->hasApproxFunc() ||
+        (Root->getIntrinsicID() != Intrinsic::sqrt && operationName(*Root) != "sqrt"))
+      return;
+    Builder.SetInsertPoint(&I);
+    Builder.setFastMathFlags(I.getFastMathFlags());
+    I.replaceAllUsesWith(Builder.CreateFMul(
+        I.getOperand(0), callNative(native_function::rsqrt, Root->getArgOperand(0))));
+    I.eraseFromParent();
+  }
+
   /// By the native functions, or null.
   Value *approximate(StringRef Name, Value *X) {
-    const auto Native = [&](native_function Which, Value *Operand) {
-      return Builder.CreateCall(&declareBuiltin(*F.getParent(), Builtin::NativeF32),
-                                {Builder.getInt32(static_cast<unsigned>(Which)), Operand});
-    };
     if (Name == "sin" || Name == "cos")
-      return Native(Name == "sin" ? native_function::sin : native_function::cos, X);
+      return callNative(Name == "sin" ? native_function::sin : native_function::cos, X);
     if (Name == "sqrt")
-      return Native(native_function::sqrt, X);
+      return callNative(native_function::sqrt, X);
     const double Log2OfBase = StringSwitch<double>(Name.substr(strlen("exp")))
                                   .Case("", numbers::log2e)
                                   .Case("2", 1)
@@ -207,9 +225,9 @@ private:
       return Builder.CreateFMul(Operand, ConstantFP::get(X->getType(), By));
     };
     if (Log2OfBase && Name.starts_with("exp"))
-      return Native(native_function::exp2, Scaled(X, Log2OfBase));
+      return callNative(native_function::exp2, Scaled(X, Log2OfBase));
     if (Log2OfBase && Name.starts_with("log"))
-      return Scaled(Native(native_function::log2, X), 1 / Log2OfBase);
+      return Scaled(callNative(native_function::log2, X), 1 / Log2OfBase);
     return nullptr;
   }
 

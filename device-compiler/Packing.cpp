@@ -61,7 +61,9 @@ std::string assumptionText(ArrayRef<format::Assumption> Assumptions) {
 
 /// A kernel's arithmetic comes from the device library, and from how Falx and LLVM lower it.
 std::string compilerFingerprint() {
-  return formatv(FALX_VERSION " " LLVM_VERSION_STRING " {0:x} {1:x} {2:x}",
+  // This goes up with each change to how GPU kernels are rounded, outside the libraries.
+  constexpr unsigned ArithmeticRevision = 2;
+  return formatv(FALX_VERSION " " LLVM_VERSION_STRING " {0} {1:x} {2:x} {3:x}", ArithmeticRevision,
                  xxh3_64bits(library::Common), xxh3_64bits(library::Amd),
                  xxh3_64bits(library::Nvidia));
 }

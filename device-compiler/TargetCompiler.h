@@ -16,8 +16,8 @@ struct Kernel {
   format::KernelFacts Facts;
   /// See format::key::Globals.
   std::vector<std::string> Globals = {};
-  /// GPUs only: whether values may be folded into it without changing its results.
-  bool CanFold = false;
+  /// AMD only: whether an atomic would be faster if it were known to be in the GPU's own memory.
+  bool GainsFromDeviceMemory = false;
   /// See format::key::Inputs.
   std::vector<format::Input> Inputs = {};
   /// See EntrySymbols.h.

@@ -14,7 +14,7 @@ static format::JitReply ask(const Request &Work, ArrayRef<std::string> Kernels) 
   return format::runWorker(Worker,
                            {Modules, Names, Work.Constants, Work.For.Triple, Work.For.Arch,
                             Work.CodeObject, Work.AheadOfTime, Work.Assumptions},
-                           Work.LlvmOptions);
+                           format::workerEnvironment(), Work.LlvmOptions);
 }
 
 static Error errorFrom(const format::JitReply &Reply, StringRef Kernel) {

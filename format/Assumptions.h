@@ -18,9 +18,14 @@ struct Input {
     /// 1 if the launch is within SmallLaunchItems and SmallLaunchExtent, and otherwise 0.
     IsSmall,
     /// The `Size` bytes of the argument at `Offset`, which are at most eight.
-    Integer,
+    Scalar,
     /// 1 if the pointer at `Offset` of the argument is a multiple of AssumedAlignment.
     IsAligned,
+    /// 0 if it is not known what the pointer at `Offset` points into. Otherwise a number that two
+    /// pointers share only if they point into one allocation.
+    Allocation,
+    /// 1 if the pointer at `Offset` points into the memory of the device that runs the kernel.
+    IsOnDevice,
   };
 
   std::uint32_t Kind = 0;
@@ -33,9 +38,11 @@ struct Input {
 struct Assumption {
   Input Of;
   std::uint64_t Value = 0;
+
+  friend bool operator==(const Assumption &, const Assumption &) = default;
 };
 
-/// A kernel lists no more inputs than this.
+/// A kernel lists no more inputs than this, besides those on where its pointers point.
 inline constexpr unsigned MaxInputs = 64;
 
 /// A small launch has at most this many work-items along axis 0, and at most this Grid::Extent

@@ -56,17 +56,26 @@ public:
   const int Descriptor;
 };
 
+/// A copy of this process's variables, for a worker.
+inline std::vector<std::string> workerEnvironment() {
+  std::vector<std::string> Variables;
+  // A profiler or a sanitizer that was preloaded into the program is not meant for the compiler.
+  for (char **Each = environ; Each && *Each; ++Each)
+    if (!std::string_view(*Each).starts_with("LD_PRELOAD="))
+      Variables.emplace_back(*Each);
+  return Variables;
+}
+
 /// Returns 0, or an errno value.
-inline int startWorker(pid_t &Worker, std::vector<std::string> Command, const MemoryFile &Messages,
+inline int startWorker(pid_t &Worker, std::vector<std::string> Command,
+                       std::vector<std::string> Environment, const MemoryFile &Messages,
                        const MemoryFile &Printed) {
   std::vector<char *> Arguments, Variables;
   for (std::string &Each : Command)
     Arguments.push_back(Each.data());
   Arguments.push_back(nullptr);
-  // A profiler or a sanitizer that was preloaded into the program is not meant for the compiler.
-  for (char **Each = environ; Each && *Each; ++Each)
-    if (!std::string_view(*Each).starts_with("LD_PRELOAD="))
-      Variables.push_back(*Each);
+  for (std::string &Each : Environment)
+    Variables.push_back(Each.data());
   Variables.push_back(nullptr);
 
   posix_spawn_file_actions_t Files;
@@ -104,6 +113,7 @@ inline JitReply explainSilence(int Ending, std::string_view Printed) {
 /// Blocks until the worker at `Path` has ended. Any thread may call it. If the calling process
 /// ends first, so does the worker.
 inline JitReply runWorker(const std::filesystem::path &Path, const JitRequest &Request,
+                          const std::vector<std::string> &Environment,
                           std::span<const std::string> LlvmOptions = {}) {
   std::vector<std::string> Command{Path, std::to_string(getpid())};
   Command.insert(Command.end(), LlvmOptions.begin(), LlvmOptions.end());
@@ -111,7 +121,7 @@ inline JitReply runWorker(const std::filesystem::path &Path, const JitRequest &R
   const MemoryFile Messages, Printed;
   pid_t Worker = 0;
   const int Error = Printed.Descriptor >= 0 && Messages.append(Asked)
-                        ? startWorker(Worker, std::move(Command), Messages, Printed)
+                        ? startWorker(Worker, std::move(Command), Environment, Messages, Printed)
                         : errno;
   if (Error != 0)
     return {JitReply::NotStarted, Path.string() + ": " + std::generic_category().message(Error)};

@@ -57,7 +57,8 @@ TargetList::TargetList(const Options &Given) : Targets(Given.Chosen) {
             addListedGpus(Targets, HasOwnTool ? Given.GpuLister : FALX_LLVM_TOOLS "/offload-arch"))
       Gap = "kernels are not built ahead of time for all of this machine's GPUs, since " +
             toString(std::move(Problem)) + "; name the targets, as in --offload-arch=gfx942";
-  if (none_of(Targets, [](const Target &Known) { return Known.Triple == format::CpuTriple; }))
+  if (!Given.NoCpuImage &&
+      none_of(Targets, [](const Target &Known) { return Known.Triple == format::CpuTriple; }))
     cantFail(addTarget(Targets, "native"));
 }
 

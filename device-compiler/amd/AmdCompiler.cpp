@@ -69,7 +69,6 @@ void describeEntry(const Kernel &K, const amd::TargetId &Id) {
   Entry.setMetadata("reqd_work_group_size", MDNode::get(Context, Sizes));
 }
 
-/// This follows the optimiser, so that a kernel with relaxed arithmetic keeps the same operations.
 void budgetRegistersFor(Function &Entry, unsigned GroupItems) {
   const std::string Items = std::to_string(GroupItems);
   Entry.addFnAttr("amdgpu-flat-work-group-size", Items + "," + Items);
@@ -96,7 +95,7 @@ class AmdCompiler final : public TargetCompiler {
     const unsigned NativeWave = Id->hasWaveSize(32) ? 32 : 64;
     for (Kernel &K : Work.Kernels) {
       K.Facts.SubGroupSize = K.Traits.SubGroupSize ? K.Traits.SubGroupSize : NativeWave;
-      amd::describeAtomics(K, Work.Choices.UnsafeAtomics);
+      amd::describeAtomics(K, Work);
     }
     for (Kernel &K : Work.Kernels)
       if (Error Problem = matrix::lower(K, *amd::matrixHardware(*Id, K.Facts.SubGroupSize)))

@@ -1,6 +1,7 @@
 #include "device-compiler/amd/Atomics.h"
 
-#include "llvm/Analysis/ValueTracking.h"
+#include "device-compiler/gpu/Parameters.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
@@ -8,34 +9,39 @@ using namespace llvm;
 
 namespace falx::compiler::amd {
 
-/// Whether `Object` is the address that the runtime puts in one of the kernel's accessors.
-static bool isAccessorData(const Value *Object, const Kernel &K) {
+/// Whether `Object` is a pointer that the kernel's argument holds at one of `Offsets`.
+static bool isPointerAt(const Value *Object, ArrayRef<uint32_t> Offsets) {
   if (const auto *Cast = dyn_cast<IntToPtrInst>(Object))
     Object = Cast->getOperand(0);
-  const auto *Load = dyn_cast<LoadInst>(Object);
-  if (!Load)
-    return false;
-  int64_t Offset = 0;
-  const Value *Base =
-      GetPointerBaseWithConstantOffset(Load->getPointerOperand(), Offset, Load->getDataLayout());
-  return Base == K.Entry->getArg(0) && is_contained(K.Traits.AccessorOffsets, Offset);
+  const std::optional<gpu::Position> Source = gpu::positionOf(*Object);
+  return Source && is_contained(Offsets, Source->second);
 }
 
-static bool goesThroughAccessor(const AtomicRMWInst &Update, const Kernel &K) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Update.getPointerOperand(), Objects, nullptr, /*MaxLookup=*/0);
-  return all_of(Objects, [&](const Value *Object) { return isAccessorData(Object, K); });
-}
+void describeAtomics(Kernel &K, const Unit &Work) {
+  SmallVector<uint32_t> OnDevice(ArrayRef(K.Traits.AccessorOffsets));
+  for (const auto &[Of, Value] : Work.Assumptions)
+    if (Of.Kind == format::Input::IsOnDevice && Value)
+      OnDevice.push_back(Of.Offset);
 
-void describeAtomics(const Kernel &K, bool AllUseDeviceMemory) {
   for (Instruction &I : instructions(K.Entry)) {
     const auto *Update = dyn_cast<AtomicRMWInst>(&I);
     if (!Update)
       continue;
-    const bool IsDeviceMemory = AllUseDeviceMemory || goesThroughAccessor(*Update, K);
-    for (StringRef Promise : {"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory",
-                              "amdgpu.ignore.denormal.mode"})
-      I.setMetadata(Promise, IsDeviceMemory ? MDNode::get(I.getContext(), {}) : nullptr);
+    SmallVector<const Value *> Objects;
+    getUnderlyingObjects(Update->getPointerOperand(), Objects, nullptr, /*MaxLookup=*/0);
+    const auto GoesThrough = [&](ArrayRef<uint32_t> Offsets) {
+      return Work.Choices.UnsafeAtomics ||
+             all_of(Objects, [&](const Value *Object) { return isPointerAt(Object, Offsets); });
+    };
+    const auto Promise = [&](StringRef Name, bool Holds) {
+      I.setMetadata(Name, Holds ? MDNode::get(I.getContext(), {}) : nullptr);
+    };
+    const bool IsOnDevice = GoesThrough(OnDevice);
+    Promise("amdgpu.no.fine.grained.memory", IsOnDevice);
+    Promise("amdgpu.no.remote.memory", IsOnDevice);
+    // This one changes results, so it cannot depend on the launch.
+    Promise("amdgpu.ignore.denormal.mode", GoesThrough(K.Traits.AccessorOffsets));
+    K.GainsFromDeviceMemory |= !IsOnDevice;
   }
 }
 

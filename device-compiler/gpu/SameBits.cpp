@@ -1,5 +1,6 @@
 #include "device-compiler/gpu/SameBits.h"
 
+#include "device-compiler/gpu/FastMath.h"
 #include "format/Launch.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -30,14 +31,8 @@ static bool isApproximate(const Instruction &I) {
                       Call->getIntrinsicID());
 }
 
-bool hasFixedArithmetic(const Function &Entry) {
-  return none_of(instructions(Entry), [](const Instruction &I) {
-    return isa<BinaryOperator>(I) && isa<FPMathOperator>(I) &&
-           (I.hasAllowReassoc() || I.hasAllowContract() || I.hasAllowReciprocal());
-  });
-}
-
 void fixArithmetic(Function &Entry) {
+  useUpFastMath(Entry);
   for (Instruction &I : instructions(Entry)) {
     auto *Call = dyn_cast<IntrinsicInst>(&I);
     if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd)

@@ -10,11 +10,8 @@ class Function;
 
 namespace falx::compiler::gpu {
 
-/// False if the user lets the optimiser regroup arithmetic, as with -ffast-math.
-bool hasFixedArithmetic(const llvm::Function &Entry);
-
-/// Before optimising. Fuses each multiply-add that may be fused, and hides the operands of the
-/// GPU's approximate instructions, which LLVM would fold with the host's exact functions.
+/// Before optimising. Regroups and fuses what may be, and hides the operands of the GPU's
+/// approximate instructions, which LLVM would fold with the host's exact functions.
 void fixArithmetic(llvm::Function &Entry);
 
 /// After optimising. Shows the operands again, unless they have become constants. If the driver

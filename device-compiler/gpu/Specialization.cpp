@@ -1,12 +1,13 @@
 #include "device-compiler/gpu/Specialization.h"
 
 #include "device-compiler/Passes.h"
+#include "device-compiler/gpu/Aliasing.h"
 #include "device-compiler/gpu/SameBits.h"
 
 #include "falx/records.h"
 #include "format/Launch.h"
 
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -22,20 +23,6 @@ using falx::format::Input;
 namespace falx::compiler::gpu {
 namespace {
 
-/// The two parameters of an entry.
-enum Parameter : unsigned { GridParameter, ArgumentParameter };
-/// A byte of one of them.
-using Position = std::pair<unsigned, uint64_t>;
-
-std::optional<Position> positionOf(const LoadInst &Load) {
-  int64_t Offset = 0;
-  const auto *Base = dyn_cast<Argument>(
-      GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Offset, Load.getDataLayout()));
-  if (!Base || Offset < 0 || !Load.isSimple())
-    return std::nullopt;
-  return Position(Base->getArgNo(), Offset);
-}
-
 /// Applies assumptions to one entry. The optimiser keeps uncovering loads of the parameters, as it
 /// unrolls loops and removes copies, so it calls this after each round of simplification.
 class Folder {
@@ -43,12 +30,15 @@ public:
   Folder(ArrayRef<format::Assumption> Assumptions, const Vendor &Gpu) : Gpu(Gpu) {
     for (const auto &[Of, Value] : Assumptions)
       learn(Of, Value);
+    // The log is no allocation of the program's.
+    Separate.add({GridParameter, offsetof(Grid, Log)}, 0);
   }
 
   /// Returns whether it changed anything.
-  bool fold(Function &Entry) const {
+  bool fold(Function &Entry) {
     bool Changed = false;
     for (Instruction &I : make_early_inc_range(instructions(Entry))) {
+      Changed |= Separate.annotate(I);
       if (auto *Load = dyn_cast<LoadInst>(&I))
         Changed |= foldLoad(*Load);
       else if (auto *Call = dyn_cast<IntrinsicInst>(&I))
@@ -73,11 +63,15 @@ private:
       for (unsigned Axis = 0; IsSmall && Axis < 3; ++Axis)
         learnBytes({GridParameter, offsetof(Grid, First) + 8 * Axis}, 8, 0);
       return;
-    case Input::Integer:
+    case Input::Scalar:
       return learnBytes({ArgumentParameter, Of.Offset}, Of.Size, Value);
     case Input::IsAligned:
       if (Value)
         AlignedPointers.insert({ArgumentParameter, Of.Offset});
+      return;
+    case Input::Allocation:
+      if (Value)
+        Separate.add({ArgumentParameter, Of.Offset}, Value);
     }
   }
 
@@ -88,16 +82,17 @@ private:
 
   /// Null unless every byte is known.
   Constant *knownValue(Position Start, Type *Loaded) const {
-    if (!Loaded->isIntegerTy() || Loaded->getIntegerBitWidth() % CHAR_BIT != 0)
+    const unsigned Bits = Loaded->getPrimitiveSizeInBits();
+    if (Bits == 0 || Loaded->getScalarSizeInBits() % CHAR_BIT != 0)
       return nullptr;
-    APInt Value(Loaded->getIntegerBitWidth(), 0);
+    APInt Value(Bits, 0);
     for (unsigned Index = 0; Index < Value.getBitWidth() / CHAR_BIT; ++Index) {
       const auto Byte = KnownBytes.find({Start.first, Start.second + Index});
       if (Byte == KnownBytes.end())
         return nullptr;
       Value.insertBits(Byte->second, CHAR_BIT * Index, CHAR_BIT);
     }
-    return ConstantInt::get(Loaded, Value);
+    return ConstantExpr::getBitCast(ConstantInt::get(Loaded->getContext(), Value), Loaded);
   }
 
   bool foldLoad(LoadInst &Load) const {
@@ -161,6 +156,7 @@ private:
   const Vendor &Gpu;
   std::map<Position, uint8_t> KnownBytes;
   std::set<Position> AlignedPointers;
+  Allocations Separate;
   /// By axis, and 0 where unknown.
   unsigned GroupSize[3] = {};
   uint64_t Extent[3] = {};
@@ -171,7 +167,7 @@ private:
 void addInputs(const LoadInst &Load, std::set<Input> &Inputs) {
   const std::optional<Position> Start = positionOf(Load);
   Type *Element = Load.getType()->getScalarType();
-  if (!Start || !Element->isIntOrPtrTy())
+  if (!Start || !Element->isSingleValueType())
     return;
   const uint32_t Size = Load.getDataLayout().getTypeStoreSize(Element);
   const uint32_t End = Start->second + Load.getDataLayout().getTypeStoreSize(Load.getType());
@@ -181,7 +177,7 @@ void addInputs(const LoadInst &Load, std::set<Input> &Inputs) {
         Inputs.insert({Kind, (Offset - First) / 8});
     };
     if (Start->first == ArgumentParameter) {
-      Inputs.insert({Element->isPointerTy() ? Input::IsAligned : Input::Integer, Offset, Size});
+      Inputs.insert({Element->isPointerTy() ? Input::IsAligned : Input::Scalar, Offset, Size});
     } else {
       AddField(Input::Extent, offsetof(Grid, Extent));
       AddField(Input::GlobalOffset, offsetof(Grid, Offset));
@@ -189,51 +185,58 @@ void addInputs(const LoadInst &Load, std::set<Input> &Inputs) {
   }
 }
 
-std::vector<Input> listInputs(const Kernel &K, bool IsAmd) {
-  std::set<Input> Inputs;
-  // AMD kernels are compiled for the largest group, so they gain registers even if nothing folds.
-  if (K.Traits.Kind == FALX_KERNEL_ND_RANGE && !K.Traits.GroupSize[0] && (K.CanFold || IsAmd))
+std::vector<Input> listInputs(const Kernel &K) {
+  std::set<Input> Inputs{{Input::IsSmall}};
+  if (K.Traits.Kind == FALX_KERNEL_ND_RANGE && !K.Traits.GroupSize[0])
     for (uint32_t Axis = 0; Axis < K.Traits.Dimensions; ++Axis)
       Inputs.insert({Input::GroupSize, Axis});
-  if (K.CanFold) {
-    Inputs.insert({Input::IsSmall});
-    for (const Instruction &I : instructions(K.Entry))
-      if (const auto *Load = dyn_cast<LoadInst>(&I))
-        addInputs(*Load, Inputs);
-  }
+  for (const Instruction &I : instructions(K.Entry))
+    if (const auto *Load = dyn_cast<LoadInst>(&I))
+      addInputs(*Load, Inputs);
   // That entry's parameter is only the address of the argument.
   if (K.Facts.Flags & format::IndirectArgument)
     std::erase_if(Inputs, [](Input Each) { return Each.Size != 0; });
   std::vector<Input> Listed(Inputs.begin(), Inputs.end());
   Listed.resize(std::min<size_t>(Listed.size(), format::MaxInputs));
+
+  auto Pointers =
+      filter_to_vector(Inputs, [](Input Each) { return Each.Kind == Input::IsAligned; });
+  Pointers.truncate(std::min<size_t>(Pointers.size(), format::MaxInputs));
+  for (const Input &Pointer : Pointers) {
+    if (Pointers.size() > 1)
+      Listed.push_back({Input::Allocation, Pointer.Offset, Pointer.Size});
+    if (K.GainsFromDeviceMemory)
+      Listed.push_back({Input::IsOnDevice, Pointer.Offset, Pointer.Size});
+  }
   return Listed;
 }
 
 } // namespace
 
 void optimizeEntries(Unit &Work, const Vendor &Gpu, TargetMachine &Machine, unsigned OptLevel) {
-  for (Kernel &K : Work.Kernels) {
-    K.CanFold = Work.Choices.OptLevel >= 2 && hasFixedArithmetic(*K.Entry);
-    if (K.CanFold)
-      fixArithmetic(*K.Entry);
-  }
-  if (Work.Assumptions.empty() || !Work.Kernels.front().CanFold)
+  if (Work.Choices.OptLevel < 2)
+    return optimize(Work.M, Machine, OptLevel);
+  for (const Kernel &K : Work.Kernels)
+    fixArithmetic(*K.Entry);
+  if (Work.Assumptions.empty())
     return optimize(Work.M, Machine, OptLevel);
 
   assert(Work.Kernels.size() == 1 && "assumptions are about one kernel");
-  const Folder Known(Work.Assumptions, Gpu);
+  Folder Known(Work.Assumptions, Gpu);
   Function &Entry = *Work.Kernels.front().Entry;
   Known.fold(Entry);
   optimize(Work.M, Machine, OptLevel, [&](Function &F) { return &F == &Entry && Known.fold(F); });
 }
 
 void finishEntries(Unit &Work) {
+  if (Work.Choices.OptLevel < 2)
+    return;
   const bool IsAmd = Work.For.Triple == format::AmdTriple;
   for (Kernel &K : Work.Kernels) {
-    if (K.CanFold)
-      revealOperands(*K.Entry, /*DriverOptimizes=*/!IsAmd);
-    if (Work.Choices.OptLevel >= 2 && Work.Assumptions.empty())
-      K.Inputs = listInputs(K, IsAmd);
+    revealOperands(*K.Entry, /*DriverOptimizes=*/!IsAmd);
+    markUnwrittenLoads(*K.Entry);
+    if (Work.Assumptions.empty())
+      K.Inputs = listInputs(K);
   }
 }
 

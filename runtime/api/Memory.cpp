@@ -9,9 +9,12 @@ falx_error *falx_usm_allocate(falx_context *context, falx_device *device, falx_u
   *memory = nullptr;
   return enter([&] {
     UsmTable &Usm = Runtime::current().usm();
-    return deliver(
-        Usm.allocate(unwrap(context), static_cast<Device *>(device), kind, size, alignment),
-        memory);
+    auto *const Dev = static_cast<Device *>(device);
+    const Result<void *> Made = Usm.allocate(unwrap(context), Dev, kind, size, alignment);
+    // A queue is no sign that a device will be used: programs make many that stay idle.
+    if (!Made.failed() && *Made && kind != FALX_USM_HOST)
+      Runtime::current().programs().loadEarly(*Dev);
+    return deliver(Made, memory);
   });
 }
 

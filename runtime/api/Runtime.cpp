@@ -18,13 +18,13 @@ static std::string environmentValue(const char *Name) {
 }
 
 static Specialization specializationNamed(const std::string &Name, const WarningHandler &Warn) {
-  if (Name == "on")
-    return Specialization::WhenHot;
+  if (Name == "off")
+    return Specialization::Off;
   if (Name == "always")
     return Specialization::Always;
-  if (!Name.empty() && Name != "off")
+  if (!Name.empty() && Name != "on")
     Warn("FALX_SPECIALIZE=" + Name + " is ignored; set it to off, on or always");
-  return Specialization::Off;
+  return Specialization::WhenHot;
 }
 
 RuntimeOptions RuntimeOptions::fromEnvironment() {

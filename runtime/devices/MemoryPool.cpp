@@ -31,6 +31,8 @@ Result<MemoryBlock> MemoryPool::allocate(falx_usm_kind Kind, std::size_t Bytes) 
   const Result<void *> Made = Dev.backend().allocate(Dev.id(), Kind, Bytes);
   if (Made.failed())
     return Made.status();
+  if (!Dev.backend().facts().UsesHostMemory)
+    Blocks.add(*Made, Bytes, Kind);
   return MemoryBlock{*Made, Bytes, Kind};
 }
 
@@ -71,6 +73,7 @@ bool MemoryPool::trim() {
 void MemoryPool::deallocate(const MemoryBlock &Block) {
   if (Dev.hasLostDriver())
     return;
+  Blocks.remove(Block.Memory);
   const Status Freed = Dev.backend().deallocate(Dev.id(), Block.Kind, Block.Memory, Block.Bytes);
   if (Freed.failed())
     Warn(Freed.message());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/backends/Backend.h"
+#include "runtime/devices/BlockMap.h"
 #include "runtime/devices/DeferredFrees.h"
 #include "runtime/support/Warning.h"
 
@@ -34,6 +35,8 @@ public:
   /// Gives the driver all spare blocks and deferred frees. Returns whether there were any.
   bool trim();
 
+  /// Empty for a device that uses the host's memory.
+  const BlockMap &blocks() const { return Blocks; }
   DeferredFrees &deferredFrees() { return Deferred; }
   /// The most that spare blocks may hold, since libraries and other processes need memory too.
   std::size_t spareLimit() const;
@@ -44,6 +47,7 @@ private:
 
   Device &Dev;
   const WarningHandler &Warn;
+  BlockMap Blocks;
   DeferredFrees Deferred;
   std::mutex Mutex;
   std::multimap<std::pair<falx_usm_kind, std::size_t>, void *> Spare;

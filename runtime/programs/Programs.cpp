@@ -1,6 +1,7 @@
 #include "runtime/programs/Programs.h"
 
 #include "runtime/programs/Bundle.h"
+#include "runtime/programs/loading/SmallProgram.h"
 #include "runtime/programs/specialization/Specializer.h"
 
 namespace falx {
@@ -82,6 +83,21 @@ Programs::Programs(std::unique_ptr<Builder> Builds, Tracer *Trace, Specializatio
     : Code(std::make_unique<Loader>(std::move(Builds), Trace)),
       Variants(std::make_unique<Specializer>(*Code, Trace, Mode)) {}
 Programs::~Programs() = default;
+
+void Programs::loadEarly(Device &Dev) {
+  if (Dev.backend().facts().UsesHostMemory)
+    return;
+  (void)LoadedEarly.get(&Dev, [&] {
+    // A kernel that cannot be loaded says why when it is launched.
+    for (const auto &[Kernel, Definition] :
+         kernelsOfSmallProgram(Dev.backend().codeTarget(Dev.id())))
+      if (const Result<SharedKernel> Loaded = Code->load(*Kernel, Definition, Dev, {});
+          !Loaded.failed())
+        Variants->watch(**Loaded);
+    Variants->awaitBuilds();
+    return Result<bool>(true);
+  });
+}
 
 void Programs::stopSpecializing() { Variants->stop(); }
 

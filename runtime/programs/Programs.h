@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/backends/Backend.h"
+#include "runtime/support/OnceMap.h"
 
 #include <falx/queue.h>
 
@@ -42,6 +43,11 @@ public:
   Result<const LoadedKernel *> kernelFor(const falx_kernel_command &Command, Device &Dev,
                                          Context &Ctx);
 
+  /// Call this when the program starts to use a device. On a GPU, the first call loads all of a
+  /// small program's kernels and their variants, so that its first launches are as quick as the
+  /// rest.
+  void loadEarly(Device &Dev);
+
   /// For the exit hook. Once this returns, no thread of this object calls a driver.
   void stopSpecializing();
 
@@ -53,6 +59,7 @@ private:
 
   std::unique_ptr<Loader> Code;
   std::unique_ptr<Specializer> Variants;
+  OnceMap<const Device *, bool> LoadedEarly;
 };
 
 } // namespace falx

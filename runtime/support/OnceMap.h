@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 namespace falx {
 
@@ -31,6 +32,16 @@ public:
       (void)settle(Wanted, *Own, Interrupted);
       throw;
     }
+  }
+
+  /// The keys whose values are finished.
+  std::vector<Key> keys() {
+    const std::lock_guard Lock(Mutex);
+    std::vector<Key> Finished;
+    for (const auto &[Each, Own] : Slots)
+      if (*Own)
+        Finished.push_back(Each);
+    return Finished;
   }
 
   /// Drops the finished values for which `Unwanted`, called under the lock, is true.

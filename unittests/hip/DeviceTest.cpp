@@ -171,7 +171,8 @@ TEST(HipQuery, FreeMemoryIsReadLiveOnTheRightDevice) {
   const sycl::queue Queue(hipDevice(1));
   EXPECT_EQ(hipDevice(1).get_info<intel::free_memory>(), Machine.Gpus[1].MemoryBytes);
   void *Memory = sycl::malloc_device(64 << 20, Queue);
-  EXPECT_EQ(hipDevice(1).get_info<intel::free_memory>(), Machine.Gpus[1].MemoryBytes - (64 << 20));
+  EXPECT_NEAR(hipDevice(1).get_info<intel::free_memory>(), Machine.Gpus[1].MemoryBytes - (64 << 20),
+              4096);
   sycl::free(Memory, Queue);
 }
 

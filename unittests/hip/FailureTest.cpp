@@ -124,8 +124,9 @@ void failEachCall(bool IsFatal) {
   }
   EXPECT_GT(Skipped, 100U);
   // A release has nobody to tell, and for an allocation, a peer or a clock there is another way.
-  EXPECT_THAT(Silent, Each(Not(ContainsRegex("Launch|Memcpy|Memset|ModuleLoad|GetFunction|"
-                                             "StreamSynchronize|StreamWait"))));
+  // Code that fails to load early is loaded again at its launch.
+  EXPECT_THAT(Silent,
+              Each(Not(ContainsRegex("Launch|Memcpy|Memset|StreamSynchronize|StreamWait"))));
 }
 
 TEST(HipFailure, EachCallFailsOnce) { failEachCall(/*IsFatal=*/false); }

@@ -33,7 +33,8 @@ protected:
 
   LoadedKernel General, First, Second;
   unsigned Requests = 0;
-  KernelVariants Variants{parseInputs("0 0 0  3 0 0  4 8 4  4 12 4  5 0 8"), false,
+  BlockMap Blocks;
+  KernelVariants Variants{parseInputs("0 0 0  3 0 0  4 8 4  4 12 4  5 0 8"), Blocks, false,
                           [this](KernelVariants &) { ++Requests; }};
 };
 
@@ -73,10 +74,11 @@ TEST_F(KernelVariantsTest, AValueThatChangesIsNotAssumedAgain) {
   EXPECT_EQ(launch({.Width = 42}, 128), &Second);
 }
 
-TEST_F(KernelVariantsTest, WhatChangedInAnEarlierRunStaysChanged) {
+TEST_F(KernelVariantsTest, AValueThatDiffersFromAnEarlierRunsIsStillAssumed) {
   Variants.addRemembered(parseAssumptions("0 0 0 64  3 0 0 1  4 8 4 40"), First);
   EXPECT_EQ(launch({.Step = 5}), &First);
-  EXPECT_EQ(specialize(Second, {.Width = 41}), "group size 0 = 64, 32-bit ids");
+  EXPECT_EQ(specialize(Second, {.Width = 41}), "group size 0 = 64, 32-bit ids, bytes 8 to 11 = 41, "
+                                               "bytes 12 to 15 = 0, aligned pointer at 0");
 }
 
 TEST_F(KernelVariantsTest, ARunBuildsABoundedNumber) {
@@ -85,6 +87,49 @@ TEST_F(KernelVariantsTest, ARunBuildsABoundedNumber) {
   for (int Round = 0; Round < 600; ++Round)
     EXPECT_EQ(launch({}, 100), &General);
   EXPECT_EQ(Requests, KernelVariants::MostKept);
+}
+
+/// Blocks from 1000 to 1100, 2000 to 2100 and 2100 to 2200. The first is the host's.
+class PointerInputsTest : public testing::Test {
+protected:
+  PointerInputsTest() {
+    Blocks.add(reinterpret_cast<void *>(1000), 100, FALX_USM_HOST);
+    Blocks.add(reinterpret_cast<void *>(2000), 100, FALX_USM_DEVICE);
+    Blocks.add(reinterpret_cast<void *>(2100), 100, FALX_USM_DEVICE);
+  }
+
+  using Three = std::array<std::uint64_t, 3>;
+  Three values(format::Input::Kinds Kind, Three Pointers) const {
+    const Launch Work{nullptr, FALX_KERNEL_RANGE, {}, std::as_bytes(std::span(Pointers))};
+    const std::uint32_t Offsets[] = {0, 8, 16};
+    const InputValues Values(Work, Offsets, Blocks);
+    return {Values.of({Kind, 0, 8}), Values.of({Kind, 8, 8}), Values.of({Kind, 16, 8})};
+  }
+  Three allocations(Three Pointers) const { return values(format::Input::Allocation, Pointers); }
+
+  BlockMap Blocks;
+};
+
+TEST_F(PointerInputsTest, PointersShareANumberOnlyIfTheyShareABlock) {
+  EXPECT_EQ(allocations({1000, 2000, 2150}), (Three{1, 2, 3}));
+  EXPECT_EQ(allocations({2150, 2000, 1000}), (Three{1, 2, 3}));
+  EXPECT_EQ(allocations({2000, 1000, 2099}), (Three{1, 2, 1}));
+  EXPECT_EQ(allocations({0, 0, 1000}), (Three{1, 2, 3}));
+}
+
+TEST_F(PointerInputsTest, ThePointerPastABlocksEndBelongsToIt) {
+  EXPECT_EQ(allocations({1000, 1100, 2200}), (Three{1, 1, 3}));
+  // This one may be the end of one block or the start of the next.
+  EXPECT_EQ(allocations({2000, 2100, 2150}), (Three{1, 0, 3}));
+}
+
+TEST_F(PointerInputsTest, ForeignAndFreedMemoryIsUnknown) {
+  Blocks.remove(reinterpret_cast<void *>(2000));
+  EXPECT_EQ(allocations({999, 2050, 2100}), (Three{0, 0, 3}));
+}
+
+TEST_F(PointerInputsTest, OnlyDeviceMemoryIsOnTheDevice) {
+  EXPECT_EQ(values(format::Input::IsOnDevice, {1000, 2000, 5000}), (Three{0, 1, 0}));
 }
 
 TEST(InputsTest, TextThatIsDamagedOrTooNewGivesNothing) {

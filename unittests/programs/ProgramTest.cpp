@@ -88,9 +88,16 @@ std::string ProgramTest::launch(const falx_kernel_record &Record, const Constant
   for (const auto &[Name, Bytes] : Values)
     Given.push_back({Name.c_str(), Bytes.data(), Bytes.size()});
   std::vector<std::byte> Argument(Record.argument_size);
-  const falx_kernel_command Kernel{
-      &Record, Argument.data(), {GroupSize, 1, 1}, {GroupSize, 1, 1}, {},
-      0,       Bundle,          Given.data(),      Given.size(),      0};
+  const falx_kernel_command Kernel{&Record,
+                                   Argument.data(),
+                                   {Groups * GroupSize, 1, 1},
+                                   {GroupSize, 1, 1},
+                                   {},
+                                   0,
+                                   Bundle,
+                                   Given.data(),
+                                   Given.size(),
+                                   0};
   falx_command Command{};
   Command.struct_size = sizeof Command;
   Command.kind = FALX_COMMAND_KERNEL;

@@ -25,11 +25,11 @@ public:
   /// Takes the error, and gives its message, or nothing for success.
   static std::string messageOf(falx_error *Error);
 
-  /// Submits one work-group to a GPU. Returns the code that was launched, or else the error.
+  /// Submits a kernel to a GPU. Returns the code that was launched, or else the error.
   std::string launch(const falx_kernel_record &Record, const Constants &Values = {},
                      falx_bundle *Bundle = nullptr, unsigned Device = 0);
-  /// The work-group of those launches, if the record is of an nd-range kernel.
-  std::size_t GroupSize = 1;
+  /// The shape of those launches, if the record is of an nd-range kernel.
+  std::size_t GroupSize = 1, Groups = 1;
 
   Context &context() { return runtime().devices()[0]->platform().defaultContext(); }
 

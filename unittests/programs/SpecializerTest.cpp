@@ -27,6 +27,13 @@ protected:
     return image("variant", Strings);
   }
 
+  void allocateAndFree() {
+    void *Memory = nullptr;
+    EXPECT_FALSE(
+        falx_usm_allocate(&context(), context().devices()[0], FALX_USM_DEVICE, 8, 0, &Memory));
+    EXPECT_FALSE(falx_usm_free(&context(), Memory));
+  }
+
   MockModule App{{{"Step", FALX_KERNEL_ND_RANGE}},
                  {{image("general", {{key::Inputs, "Step 0 0 0"}}), 0, 1}, kernelIr("ir")}};
 };
@@ -46,6 +53,34 @@ TEST_F(SpecializerTest, AVariantIsBuiltOnceAndServesTheNextRunFromItsFirstLaunch
   restart();
   GroupSize = 64;
   EXPECT_EQ(launch(App.record()), "general");
+}
+
+TEST_F(SpecializerTest, WhatARunWasTooShortToBuildIsReadyForTheNextRunsFirstLaunch) {
+  Specialize = Specialization::WhenHot;
+  restart();
+  Groups = 1 << 20;
+  EXPECT_EQ(launch(App.record()), "general");
+  runtime().programs().stopSpecializing();
+
+  restart();
+  EXPECT_CALL(Compiler, Call).WillOnce(Return(variant()));
+  allocateAndFree();
+  EXPECT_EQ(launch(App.record()), "variant");
+}
+
+TEST_F(SpecializerTest, ASmallProgramIsLoadedAtItsFirstAllocation) {
+  EXPECT_CALL(Gpu, loadModule).Times(1);
+  allocateAndFree();
+  testing::Mock::VerifyAndClearExpectations(&Gpu);
+  EXPECT_CALL(Gpu, loadModule).Times(0);
+  allocateAndFree();
+}
+
+TEST_F(SpecializerTest, ALargeProgramIsLoadedAsItsKernelsAreLaunched) {
+  const MockModule Large{
+      {{"Large"}}, {{image(std::string(1 << 20, ' '), {{key::Kernels, "Large 0 64"}}), 0, 1}}};
+  EXPECT_CALL(Gpu, loadModule).Times(0);
+  allocateAndFree();
 }
 
 TEST_F(SpecializerTest, AFailedBuildIsNoErrorAndIsNotTriedAgain) {

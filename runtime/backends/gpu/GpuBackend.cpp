@@ -4,11 +4,17 @@
 #include "runtime/backends/gpu/Launcher.h"
 #include "runtime/backends/gpu/OptionalParts.h"
 
+#include <atomic>
 #include <cassert>
 #include <map>
 
 namespace falx::gpu {
 namespace {
+
+/// Drivers put allocations end to end. A gap after one tells a pointer to its end from a pointer to
+/// the next, so that kernels can be specialised for separate allocations. The gap may cost a page
+/// of 2 MiB, so only so many get one.
+constexpr std::size_t GapBytes = 256, MostWithGaps = 128;
 
 struct GpuModule {
   /// HIP goes on reading it.
@@ -29,9 +35,15 @@ public:
 
   Result<void *> allocate(DeviceId Id, falx_usm_kind Kind, std::size_t Bytes) override {
     assert(Kind != FALX_USM_UNKNOWN);
-    return IsInForkedChild ? refusalAfterFork() : Driver->allocate(Id, Kind, Bytes);
+    if (IsInForkedChild)
+      return refusalAfterFork();
+    const Result<void *> Made =
+        Driver->allocate(Id, Kind, Bytes + (LiveAllocations < MostWithGaps ? GapBytes : 0));
+    LiveAllocations += !Made.failed();
+    return Made;
   }
   Status deallocate(DeviceId Id, falx_usm_kind Kind, void *Memory, std::size_t) override {
+    --LiveAllocations;
     return IsInForkedChild ? Status::ok() : Driver->deallocate(Id, Kind, Memory);
   }
 
@@ -195,6 +207,7 @@ public:
 private:
   GpuCapture Capture{*this};
   GpuHandles Handles{*this};
+  std::atomic<std::size_t> LiveAllocations{0};
   std::mutex PeerLock;
   /// Whether the first device can reach the second, once that has been tried.
   std::map<std::pair<DeviceId, DeviceId>, bool> Peers;

@@ -57,7 +57,7 @@ std::optional<NativeImage> findNativeImage(registry::Site Kernel, const CodeTarg
     if (Rank <= BestRank)
       return;
     if (const auto Facts = findFacts(View.Kernels, Symbol)) {
-      Best = {std::move(Place), (Facts->Flags & format::UsesConstants) != 0};
+      Best = {std::move(Place), (Facts->Flags & format::UsesConstants) != 0, View.Payload.size()};
       BestRank = Rank;
     }
   });

@@ -22,6 +22,7 @@ struct ImagePlace {
 struct NativeImage {
   ImagePlace Place;
   bool UsesConstants = false;
+  std::size_t CodeBytes = 0;
 };
 
 /// The best image that holds the kernel, built ahead of time.

@@ -79,9 +79,8 @@ static Result<SharedImage> compile(Jit &Compiler, const Sources &From, std::stri
   return Image::verify(std::move(*Output));
 }
 
-Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
-                                   const Constants &Values, const CodeTarget &Target, Tracer *Trace,
-                                   std::span<const format::Assumption> Assumed) {
+Digest Builder::keyOf(const Sources &From, std::string_view Symbol, const Constants &Values,
+                      const CodeTarget &Target, std::span<const format::Assumption> Assumed) const {
   // The user's options are inside the IR.
   Digest Key = digestOf(Values);
   Key.add(Compiler->identity())
@@ -96,7 +95,13 @@ Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
     for (const std::uint64_t Number :
          std::initializer_list<std::uint64_t>{Of.Kind, Of.Offset, Of.Size, Value})
       Key.add(std::to_string(Number));
+  return Key;
+}
 
+Result<SharedImage> Builder::build(const Sources &From, std::string_view Symbol,
+                                   const Constants &Values, const CodeTarget &Target, Tracer *Trace,
+                                   std::span<const format::Assumption> Assumed) {
+  const Digest Key = keyOf(From, Symbol, Values, Target, Assumed);
   return Built.get(Key, [&]() -> Result<SharedImage> {
     if (SharedImage Kept = Disk.find(Key))
       return Kept;

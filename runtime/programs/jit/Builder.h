@@ -33,15 +33,19 @@ public:
                             const CodeTarget &Target, Tracer *Trace,
                             std::span<const format::Assumption> Assumed = {});
 
-  /// Keeps an image on disk under a name that the caller chooses, for as long as the compiler stays
-  /// the same. `recall` gives null if it has gone.
-  void remember(Digest Name, const Image &Kept) const {
-    Disk.store(Name.add(Compiler->identity()), Kept);
+  /// What `build` would give, if the disk has it, or else null.
+  SharedImage findBuilt(const Sources &From, std::string_view Symbol, const Constants &Values,
+                        const CodeTarget &Target,
+                        std::span<const format::Assumption> Assumed) const {
+    return Disk.find(keyOf(From, Symbol, Values, Target, Assumed));
   }
-  SharedImage recall(Digest Name) const { return Disk.find(Name.add(Compiler->identity())); }
+
+  const DiskCache &disk() const { return Disk; }
 
 private:
   Result<SharedImage> readIr(const ImagePlace &Place);
+  Digest keyOf(const Sources &From, std::string_view Symbol, const Constants &Values,
+               const CodeTarget &Target, std::span<const format::Assumption> Assumed) const;
 
   const std::unique_ptr<Jit> Compiler;
   const DiskCache Disk;

@@ -124,36 +124,55 @@ SharedImage DiskCache::decode(const Digest &Key, std::string Contents) {
   return Verified.failed() ? nullptr : *Verified;
 }
 
-SharedImage DiskCache::find(const Digest &Key) const {
+std::string DiskCache::read(const Digest &Key) const {
   if (Folder.empty())
-    return nullptr;
+    return {};
   const File Input(std::fopen(filePath(Folder, Key).c_str(), "rbe"), std::fclose);
   struct stat Facts;
   // The file is code that this process will run, so no other user may have had a hand in it.
   if (!Input || fstat(fileno(Input.get()), &Facts) != 0 || Facts.st_uid != geteuid() ||
       (Facts.st_mode & (S_IWGRP | S_IWOTH)) || std::uint64_t(Facts.st_size) > Limit)
-    return nullptr;
+    return {};
   std::string Contents(Facts.st_size, '\0');
   Contents.resize(std::fread(Contents.data(), 1, Contents.size(), Input.get()));
   // Thousands of ranks may read this file at once, and each new date is a write to its server.
   if (std::abs(std::time(nullptr) - Facts.st_mtime) >= DatePrecisionSeconds)
     futimens(fileno(Input.get()), nullptr);
-  return decode(Key, std::move(Contents));
+  return Contents;
 }
 
-void DiskCache::store(const Digest &Key, const Image &Built) const {
+void DiskCache::write(const Digest &Key, std::string_view Contents) const {
   const std::uint64_t Share = Limit / Digits.size();
-  const std::string Contents = encode(Key, Built);
   if (Folder.empty() || Contents.size() > Share)
-    return;
-  // Ranks that start together all miss, and all compile. Only the quickest need list the shard and
-  // write, and replacing a file would fail its readers on other machines.
-  if (find(Key))
     return;
   const fs::path Shard = shardPath(Folder, Key.text()[0]);
   makePrivateFolders(Shard);
   trimShard(Shard, Share - Contents.size());
   replaceFile(filePath(Folder, Key), Contents);
+}
+
+SharedImage DiskCache::find(const Digest &Key) const { return decode(Key, read(Key)); }
+
+void DiskCache::store(const Digest &Key, const Image &Built) const {
+  // Ranks that start together all miss, and all compile. Only the quickest need list the shard and
+  // write, and replacing a file would fail its readers on other machines.
+  if (!find(Key))
+    write(Key, encode(Key, Built));
+}
+
+/// A note's file starts with this.
+static std::string checksumOfNote(Digest Key, std::string_view Text) {
+  return Key.add(Text).text();
+}
+
+std::string DiskCache::findNote(const Digest &Key) const {
+  const std::string Contents = read(Key);
+  const std::string Text = Contents.substr(std::min(Contents.size(), KeyDigits));
+  return Contents.starts_with(checksumOfNote(Key, Text)) ? Text : "";
+}
+
+void DiskCache::storeNote(const Digest &Key, std::string_view Text) const {
+  write(Key, checksumOfNote(Key, Text).append(Text));
 }
 
 DiskCache::Usage DiskCache::usage() const {

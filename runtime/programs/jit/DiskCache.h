@@ -1,4 +1,4 @@
-// The images that the JIT has built, kept between runs.
+// The images that the JIT has built, and notes on what to build, kept between runs.
 #pragma once
 
 #include "runtime/programs/images/Digest.h"
@@ -32,6 +32,10 @@ public:
   /// Leaves a sound file of this key as it is. Makes room by removing the files used longest ago.
   void store(const Digest &Key, const Image &Built) const;
 
+  /// The same for a short text, which is empty if it is absent. A new one replaces the old.
+  std::string findNote(const Digest &Key) const;
+  void storeNote(const Digest &Key, std::string_view Text) const;
+
   const std::string &folder() const { return Folder; }
   std::uint64_t limit() const { return Limit; }
   Usage usage() const;
@@ -42,6 +46,10 @@ public:
   static std::string encode(const Digest &Key, const Image &Built);
 
 private:
+  /// Empty unless the key has a file of this user's.
+  std::string read(const Digest &Key) const;
+  void write(const Digest &Key, std::string_view Contents) const;
+
   std::string Folder;
   std::uint64_t Limit;
 };

@@ -20,11 +20,17 @@ std::string stampOf(const fs::path &File) {
   return Missing ? "" : ' ' + std::to_string(Size) + ' ' + std::to_string(Seconds);
 }
 
+/// The folders that the dynamic loader tries before the worker's own.
+std::string libraryOverrides() {
+  const char *Folders = FALX_RPATH_COMES_FIRST ? nullptr : secure_getenv("LD_LIBRARY_PATH");
+  return Folders ? Folders : "";
+}
+
 /// Looks for one of the worker's libraries where the dynamic loader will, in the same order.
-std::string stampOfLibrary(const fs::path &Name, const fs::path &WorkerFolder) {
-  const char *Overrides = FALX_RPATH_COMES_FIRST ? nullptr : secure_getenv("LD_LIBRARY_PATH");
+std::string stampOfLibrary(const fs::path &Name, const fs::path &WorkerFolder,
+                           std::string_view Overrides) {
   std::vector<fs::path> Folders;
-  for (const std::string_view Folder : splitList(Overrides ? Overrides : "", ':'))
+  for (const std::string_view Folder : splitList(Overrides, ':'))
     Folders.emplace_back(Folder);
   Folders.insert(Folders.end(), {WorkerFolder, fs::path(FALX_LLVM_LIBRARY).parent_path()});
   for (const fs::path &Folder : Folders)
@@ -48,12 +54,12 @@ class WorkerJit final : public Jit {
 public:
   std::string identity() const override {
     return FALX_VERSION + stampOf(Folder / format::WorkerName) +
-           stampOfLibrary("libfalx-compiler.so", Folder) +
-           stampOfLibrary(fs::path(FALX_LLVM_LIBRARY).filename(), Folder);
+           stampOfLibrary("libfalx-compiler.so", Folder, LibraryPath) +
+           stampOfLibrary(fs::path(FALX_LLVM_LIBRARY).filename(), Folder, LibraryPath);
   }
 
   Result<std::string> compile(const format::JitRequest &Request) override {
-    format::JitReply Reply = format::runWorker(Folder / format::WorkerName, Request);
+    format::JitReply Reply = format::runWorker(Folder / format::WorkerName, Request, Environment);
     if (Reply.Result == format::JitReply::Compiled)
       return std::move(Reply.Text);
     if (Reply.Result == format::JitReply::NotStarted)
@@ -64,6 +70,9 @@ public:
 
 private:
   const fs::path Folder = format::ownFolder();
+  // These are copies, since the program may change its variables during a build in the background.
+  const std::vector<std::string> Environment = format::workerEnvironment();
+  const std::string LibraryPath = libraryOverrides();
 };
 
 } // namespace

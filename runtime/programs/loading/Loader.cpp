@@ -120,11 +120,25 @@ Result<SharedKernel> Loader::load(const KernelIdentity &Kernel, registry::Site D
   return Entry;
 }
 
-Result<SharedImage> Loader::buildVariant(const KernelCode &General,
-                                         std::span<const format::Assumption> Assumed) {
-  // An older GPU's PTX may be serving, and the variant must come from the same IR.
+/// An older GPU's PTX may be serving, and a variant must come from the same IR.
+static CodeTarget targetOfVariants(const KernelCode &General) {
   CodeTarget Target = General.Dev->backend().codeTarget(General.Dev->id());
   Target.Arch = General.Arch;
+  return Target;
+}
+
+SharedImage Loader::findVariant(const KernelCode &General,
+                                std::span<const format::Assumption> Assumed) {
+  const CodeTarget Target = targetOfVariants(General);
+  const Result<Sources> Ir = Builds->gather(General.Definition, &Target);
+  if (Ir.failed())
+    return nullptr;
+  return Builds->findBuilt(*Ir, General.Identity->Traits.Symbol, General.Values, Target, Assumed);
+}
+
+Result<SharedImage> Loader::buildVariant(const KernelCode &General,
+                                         std::span<const format::Assumption> Assumed) {
+  const CodeTarget Target = targetOfVariants(General);
   // A fork may come during the long compile and leave its child usable, but not during this.
   std::optional<RuntimeCall> Gathering(std::in_place);
   const Result<Sources> Ir = Builds->gather(General.Definition, &Target);

@@ -37,6 +37,8 @@ public:
   /// Compiles `General` again, for the launches of which `Assumed` is true. Calls no driver.
   Result<SharedImage> buildVariant(const KernelCode &General,
                                    std::span<const format::Assumption> Assumed);
+  /// What buildVariant would give, if the disk has it, or else null.
+  SharedImage findVariant(const KernelCode &General, std::span<const format::Assumption> Assumed);
   Result<SharedKernel> loadVariant(const KernelCode &General, const SharedImage &Variant);
 
   Builder &builder() const { return *Builds; }

@@ -129,6 +129,14 @@ std::vector<const KernelIdentity *> allKernels() {
   return Kernels;
 }
 
+std::size_t kernelCount() {
+  std::size_t Count = 0;
+  const std::lock_guard Lock(state().Mutex);
+  for (const auto &[Serial, Each] : state().Modules)
+    Count += Each.Record.kernel_count;
+  return Count;
+}
+
 std::optional<Site> definitionOf(const KernelIdentity &Kernel) {
   const std::lock_guard Lock(state().Mutex);
   for (auto &[Serial, Each] : state().Modules) {

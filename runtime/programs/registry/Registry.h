@@ -38,6 +38,8 @@ Result<const KernelIdentity *> findKernel(const char *Symbol);
 
 /// May list a kernel more than once.
 std::vector<const KernelIdentity *> allKernels();
+/// How many that would list.
+std::size_t kernelCount();
 
 /// The earliest definition that is still loaded.
 std::optional<Site> definitionOf(const KernelIdentity &Kernel);

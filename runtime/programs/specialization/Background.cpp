@@ -1,25 +1,39 @@
 #include "runtime/programs/specialization/Background.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <sys/resource.h>
+
+#include <algorithm>
 
 namespace falx {
 
-Background::~Background() {
-  stop();
-  if (Thread.joinable())
-    Thread.join();
+static std::size_t mostThreads() {
+  cpu_set_t Allowed{};
+  sched_getaffinity(0, sizeof Allowed, &Allowed);
+  return std::clamp(CPU_COUNT(&Allowed) / 4, 1, 4);
 }
 
-void Background::post(std::function<void()> Job) try {
+Background::~Background() {
+  stop();
+  for (std::thread &Each : Threads)
+    Each.join();
+}
+
+void Background::post(std::function<void()> Job, std::chrono::milliseconds Delay) try {
   const std::lock_guard Lock(Mutex);
   if (Stopped)
     return;
-  Jobs.push_back({std::chrono::steady_clock::now() + Delay, std::move(Job)});
-  Changed.notify_one();
-  if (!Thread.joinable())
-    Thread = std::thread([this] { serve(); });
+  ByDueTime.emplace(std::chrono::steady_clock::now() + Delay, std::move(Job));
+  Changed.notify_all();
+  if (++Unfinished > Threads.size() && Threads.size() < mostThreads())
+    Threads.emplace_back([this] { serve(); });
 } catch (const std::system_error &) {
+}
+
+void Background::awaitIdle(std::chrono::milliseconds Longest) {
+  std::unique_lock Lock(Mutex);
+  Changed.wait_for(Lock, Longest, [&] { return Stopped || Unfinished == 0; });
 }
 
 void Background::runUnlessStopped(const std::function<void()> &Step) {
@@ -29,12 +43,11 @@ void Background::runUnlessStopped(const std::function<void()> &Step) {
 }
 
 void Background::stop() {
-  // The child of a fork has no such thread, and may have inherited the locks as held.
-  if (getpid() != Owner)
+  if (isInForkedChild())
     return;
   const std::lock_guard StepLock(StepMutex), Lock(Mutex);
   Stopped = true;
-  Changed.notify_one();
+  Changed.notify_all();
 }
 
 void Background::serve() {
@@ -43,17 +56,22 @@ void Background::serve() {
   // On Linux this is the thread's own, and the processes that it starts inherit it.
   setpriority(PRIO_PROCESS, 0, std::max(getpriority(PRIO_PROCESS, 0), Niceness));
 
-  for (std::unique_lock Lock(Mutex);; Lock.lock()) {
-    Changed.wait(Lock, [&] { return Stopped || !Jobs.empty(); });
-    if (Stopped || Changed.wait_until(Lock, Jobs.front().Due, [&] { return Stopped; }))
-      return;
-    const std::function<void()> Job = std::move(Jobs.front().Job);
-    Jobs.pop_front();
-    Lock.unlock();
-    try {
-      Job();
-    } catch (const std::bad_alloc &) {
-      // The program needs nothing that a job makes.
+  for (std::unique_lock Lock(Mutex); !Stopped;) {
+    if (ByDueTime.empty()) {
+      Changed.wait(Lock);
+    } else if (const auto Due = ByDueTime.begin()->first; Due > std::chrono::steady_clock::now()) {
+      Changed.wait_until(Lock, Due);
+    } else {
+      const auto Next = ByDueTime.extract(ByDueTime.begin());
+      Lock.unlock();
+      try {
+        Next.mapped()();
+      } catch (const std::bad_alloc &) {
+        // The program needs nothing that a job makes.
+      }
+      Lock.lock();
+      --Unfinished;
+      Changed.notify_all();
     }
   }
 }

@@ -1,49 +1,52 @@
-// One thread of low priority, for jobs that nobody waits for.
+// A few threads of low priority, for jobs that no launch waits for.
 #pragma once
 
 #include <unistd.h>
 
 #include <chrono>
 #include <condition_variable>
-#include <deque>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 namespace falx {
 
-/// The first job starts the thread. Any thread may call any method.
+/// Jobs start threads as they need them, up to a quarter of the cores that the process may use. Any
+/// thread may call any method.
 class Background {
 public:
-  /// Each job starts no sooner than `Delay` after it was posted.
-  explicit Background(std::chrono::milliseconds Delay) : Delay(Delay) {}
-  /// Stops, and waits for the job that is running.
+  /// Stops, and waits for the jobs that are running.
   ~Background();
 
-  /// If no thread can be started, the job never runs.
-  void post(std::function<void()> Job);
+  /// The job starts no sooner than `Delay` from now. If no thread can be started, it never runs.
+  void post(std::function<void()> Job, std::chrono::milliseconds Delay = {});
+
+  /// Waits until no job is left, or for `Longest`.
+  void awaitIdle(std::chrono::milliseconds Longest);
 
   /// For a job: runs `Step` unless `stop` has been called. `stop` waits for it.
   void runUnlessStopped(const std::function<void()> &Step);
 
-  /// Starts no more jobs. The one that is running goes on, so that exit need not wait for it.
+  /// Starts no more jobs. Those that are running go on, so that exit need not wait for them.
   void stop();
 
+  /// The child of a fork has none of the threads, and may have inherited the locks as held.
+  bool isInForkedChild() const { return getpid() != Owner; }
+
 private:
-  struct Posted {
-    std::chrono::steady_clock::time_point Due;
-    std::function<void()> Job;
-  };
   void serve();
 
-  const std::chrono::milliseconds Delay;
   const pid_t Owner = getpid();
   /// Taken before Mutex. Stopped changes only under both.
   std::mutex StepMutex;
   std::mutex Mutex;
   std::condition_variable Changed;
-  std::deque<Posted> Jobs;
-  std::thread Thread;
+  std::multimap<std::chrono::steady_clock::time_point, std::function<void()>> ByDueTime;
+  std::vector<std::thread> Threads;
+  /// Jobs that are waiting or running.
+  std::size_t Unfinished = 0;
   bool Stopped = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include "runtime/support/Text.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace falx {
@@ -9,7 +10,7 @@ namespace falx {
 using format::Input;
 
 static bool isKnown(Input Of) {
-  if (Of.Kind == Input::Integer || Of.Kind == Input::IsAligned)
+  if (Of.Kind >= Input::Scalar && Of.Kind <= Input::IsOnDevice)
     return Of.Size <= sizeof(std::uint64_t);
   return Of.Kind <= Input::IsSmall && Of.Offset < 3;
 }
@@ -41,6 +42,15 @@ std::vector<Input> parseInputs(std::string_view Text) {
 
 Assumptions parseAssumptions(std::string_view Text) { return parse(Text, /*HasValues=*/true); }
 
+std::string spell(const Assumptions &Assumed) {
+  std::string Text;
+  for (const auto &[Of, Value] : Assumed)
+    for (const std::uint64_t Number :
+         std::initializer_list<std::uint64_t>{Of.Kind, Of.Offset, Of.Size, Value})
+      Text += ' ' + std::to_string(Number);
+  return Text;
+}
+
 static std::string describe(Input Of, std::uint64_t Value) {
   const std::string Offset = std::to_string(Of.Offset), Equals = " = " + std::to_string(Value);
   switch (Of.Kind) {
@@ -52,10 +62,14 @@ static std::string describe(Input Of, std::uint64_t Value) {
     return "offset " + Offset + Equals;
   case Input::IsSmall:
     return "32-bit ids";
-  case Input::Integer:
+  case Input::Scalar:
     return "bytes " + Offset + " to " + std::to_string(Of.Offset + Of.Size - 1) + Equals;
-  default:
+  case Input::IsAligned:
     return "aligned pointer at " + Offset;
+  case Input::Allocation:
+    return "pointer at " + Offset + " into allocation " + std::to_string(Value);
+  default:
+    return "device pointer at " + Offset;
   }
 }
 
@@ -64,6 +78,21 @@ std::string describe(const Assumptions &Assumed) {
   for (const auto &[Of, Value] : Assumed)
     Text += (Text.empty() ? "" : ", ") + describe(Of, Value);
   return Text;
+}
+
+std::uint64_t InputValues::whereItPoints(Input Wanted) const {
+  const std::size_t Own = std::ranges::find(PointerOffsets, Wanted.Offset) - PointerOffsets.begin();
+  if (Own == PointerOffsets.size())
+    return 0;
+  const BlockMap::Pointer &Asked = Pointers[Own];
+  if (Wanted.Kind == Input::IsOnDevice)
+    return Asked.Kind == FALX_USM_DEVICE;
+  // Nothing is reached through a null pointer, so it shares memory with no other.
+  if (!Asked.Address)
+    return Own + 1;
+  // An allocation is numbered after the first pointer into it, so swapping two changes nothing.
+  const auto *First = std::ranges::find(Pointers, Asked.Block, &BlockMap::Pointer::Block);
+  return Asked.Block ? First - Pointers.begin() + 1 : 0;
 }
 
 } // namespace falx

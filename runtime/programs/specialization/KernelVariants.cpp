@@ -7,11 +7,15 @@ namespace falx {
 
 using format::Input;
 
-KernelVariants::KernelVariants(std::vector<Input> Inputs, bool IsAlwaysHot,
-                               std::function<void(KernelVariants &)> WhenHot)
-    : IsAlwaysHot(IsAlwaysHot), WhenHot(std::move(WhenHot)) {
-  for (const Input &Each : Inputs)
+KernelVariants::KernelVariants(const std::vector<Input> &Inputs, const BlockMap &Blocks,
+                               bool IsAlwaysHot, std::function<void(KernelVariants &)> WhenHot)
+    : Blocks(Blocks), IsAlwaysHot(IsAlwaysHot), WhenHot(std::move(WhenHot)) {
+  for (const Input &Each : Inputs) {
     Histories.push_back({Each});
+    if ((Each.Kind == Input::Allocation || Each.Kind == Input::IsOnDevice) &&
+        std::ranges::count(PointerOffsets, Each.Offset) == 0)
+      PointerOffsets.push_back(Each.Offset);
+  }
 }
 
 void KernelVariants::History::note(std::uint64_t Value) {
@@ -19,59 +23,67 @@ void KernelVariants::History::note(std::uint64_t Value) {
   Latest = Value;
 }
 
-const LoadedKernel *KernelVariants::find(const Launch &Work) const {
+const LoadedKernel *KernelVariants::find(const InputValues &Values) const {
   const auto Holds = [&](const format::Assumption &Each) {
-    return valueOf(Each.Of, Work) == Each.Value;
+    return Values.of(Each.Of) == Each.Value;
   };
-  for (const Variant &Each : std::span(Variants).first(count()))
+  for (const Variant &Each : std::span(Variants).first(Count.load(std::memory_order_acquire)))
     if (std::ranges::all_of(Each.Assumed, Holds))
       return Each.Code;
   return nullptr;
 }
 
 const LoadedKernel &KernelVariants::choose(const Launch &Work) {
-  const LoadedKernel *Found = find(Work);
-  if (!Found && noteUnserved(Work)) {
+  const InputValues Values(Work, PointerOffsets, Blocks);
+  const LoadedKernel *Found = find(Values);
+  if (!Found && noteUnserved(Work, Values)) {
     WhenHot(*this);
-    Found = find(Work);
+    Found = find(Values);
   }
   return Found ? *Found : *Work.Kernel;
 }
 
-bool KernelVariants::noteUnserved(const Launch &Work) {
+bool KernelVariants::noteUnserved(const Launch &Work, const InputValues &Values) {
   const std::lock_guard Lock(Mutex);
-  for (History &Each : Histories)
-    Each.note(valueOf(Each.Of, Work));
-  if (AwaitsBuild || BuildsLeft == 0)
+  if (BuildsLeft == 0)
     return false;
+  for (History &Each : Histories)
+    Each.note(Values.of(Each.Of));
 
   std::uint64_t Size = 1;
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Size *= Work.Shape.Extent[Axis] * Work.Shape.GroupSize[Axis];
-  Items += std::min(Size, HotItems) + LaunchCost;
+  Missed.Items += std::min(Size, HotItems) + LaunchCost;
+  if (Missed.Launches++ == 0)
+    Missed.Since = std::chrono::steady_clock::now();
   // One launch says nothing of which values are steady.
-  AwaitsBuild = IsAlwaysHot || (++Launches > 1 && Items >= HotItems);
-  return AwaitsBuild;
+  const bool IsHot = IsAlwaysHot || (Missed.Launches > 1 && Missed.Items >= HotItems);
+  return IsHot && !std::exchange(AwaitsBuild, true);
 }
 
 Assumptions KernelVariants::steadyInputs() const {
   const std::lock_guard Lock(Mutex);
   Assumptions Steady;
   for (const auto &[Of, Latest, HasChanged] : Histories) {
-    // To know that a launch is large, or a pointer misaligned, gains nothing.
-    const bool IsUseless =
-        (Of.Kind == Input::IsSmall || Of.Kind == Input::IsAligned) && Latest == 0;
+    // To know that a launch is large, or a pointer misaligned or unknown, gains nothing.
+    const bool IsUseless = Latest == 0 && (Of.Kind == Input::IsSmall || Of.Kind > Input::Scalar);
     if (Latest && !IsUseless && (!HasChanged || Of.Kind == Input::GroupSize))
       Steady.push_back({Of, *Latest});
   }
   return Steady;
 }
 
+KernelVariants::Unserved KernelVariants::unserved() const {
+  const std::lock_guard Lock(Mutex);
+  return Missed;
+}
+
 void KernelVariants::publish(Assumptions Assumed, const LoadedKernel &Code) {
-  const unsigned Index = count();
+  const unsigned Index = Count.load(std::memory_order_relaxed);
   assert(Index < Variants.size());
   Variants[Index] = {std::move(Assumed), &Code};
   Count.store(Index + 1, std::memory_order_release);
+  Missed = {};
 }
 
 void KernelVariants::add(Assumptions Assumed, const LoadedKernel &Code) {
@@ -79,19 +91,11 @@ void KernelVariants::add(Assumptions Assumed, const LoadedKernel &Code) {
   assert(AwaitsBuild);
   publish(std::move(Assumed), Code);
   --BuildsLeft;
-  Launches = Items = 0;
   AwaitsBuild = false;
 }
 
 void KernelVariants::addRemembered(Assumptions Assumed, const LoadedKernel &Code) {
   const std::lock_guard Lock(Mutex);
-  for (History &Each : Histories) {
-    const auto Found = std::ranges::find(Assumed, Each.Of, &format::Assumption::Of);
-    if (Found == Assumed.end())
-      Each.HasChanged = true;
-    else
-      Each.note(Found->Value);
-  }
   publish(std::move(Assumed), Code);
 }
 

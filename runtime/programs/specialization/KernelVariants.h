@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <mutex>
 
@@ -20,22 +21,28 @@ public:
   /// The work-items after which a kernel is hot: 64 launches, or fewer that are large.
   static constexpr std::uint64_t HotItems = 64 * LaunchCost;
 
+  /// The launches that no variant has served, since the last variant was added.
+  struct Unserved {
+    std::uint64_t Launches = 0, Items = 0;
+    std::chrono::steady_clock::time_point Since = {};
+  };
+
   /// `WhenHot` is called, with no lock held, when the launches that no variant serves have earned
   /// one: at once if `IsAlwaysHot`. It is not called again until `add` has been.
-  KernelVariants(std::vector<format::Input> Inputs, bool IsAlwaysHot,
+  KernelVariants(const std::vector<format::Input> &Inputs, const BlockMap &Blocks, bool IsAlwaysHot,
                  std::function<void(KernelVariants &)> WhenHot);
 
-  /// The code to run in place of `Work.Kernel`. Finding a variant takes no lock.
+  /// The code to run in place of `Work.Kernel`.
   const LoadedKernel &choose(const Launch &Work);
 
-  /// What every launch so far has had in common, and the latest work-group size.
+  /// What the launches that no variant served have had in common, and the latest work-group size.
   Assumptions steadyInputs() const;
+  Unserved unserved() const;
 
-  /// Adds a variant that this run has built. `Code` outlives this.
+  /// Adds the variant that `WhenHot` asked for. `Code` outlives this.
   void add(Assumptions Assumed, const LoadedKernel &Code);
-  /// Adds a variant of an earlier run, before any launch. What it does not assume changed then.
+  /// Adds a variant that an earlier run asked for.
   void addRemembered(Assumptions Assumed, const LoadedKernel &Code);
-  unsigned count() const { return Count.load(std::memory_order_acquire); }
 
 private:
   struct Variant {
@@ -50,21 +57,23 @@ private:
     void note(std::uint64_t Value);
   };
 
-  const LoadedKernel *find(const Launch &Work) const;
+  const LoadedKernel *find(const InputValues &Values) const;
   /// Returns whether this launch has made the kernel hot.
-  bool noteUnserved(const Launch &Work);
+  bool noteUnserved(const Launch &Work, const InputValues &Values);
   void publish(Assumptions Assumed, const LoadedKernel &Code);
 
+  const BlockMap &Blocks;
   const bool IsAlwaysHot;
   const std::function<void(KernelVariants &)> WhenHot;
+  /// See InputValues.
+  std::vector<std::uint32_t> PointerOffsets;
   /// Oldest first, which is also most specialised first. Those below Count never change.
   std::array<Variant, 2 * MostKept> Variants;
   std::atomic<unsigned> Count{0};
 
   mutable std::mutex Mutex;
   std::vector<History> Histories;
-  /// Of the launches that no variant has served since the last was added.
-  std::uint64_t Launches = 0, Items = 0;
+  Unserved Missed;
   unsigned BuildsLeft = MostKept;
   bool AwaitsBuild = false;
 };

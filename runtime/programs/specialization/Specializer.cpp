@@ -1,20 +1,24 @@
 #include "runtime/programs/specialization/Specializer.h"
 
+#include "runtime/devices/Device.h"
+#include "runtime/programs/specialization/VariantList.h"
 #include "runtime/trace/Tracer.h"
+
+#include <algorithm>
 
 namespace falx {
 
+using namespace std::chrono_literals;
+
 /// A program that ends sooner after a kernel has become hot never starts the compiler. Launches
 /// made meanwhile show more of which values change.
-static constexpr std::chrono::milliseconds BuildDelay{50};
-
-/// The name under which the disk keeps one of a kernel's variants.
-static Digest slotName(const KernelCode &General, unsigned Index) {
-  return Digest()
-      .add(General.Checksum)
-      .add(General.Identity->Traits.Symbol)
-      .add(std::to_string(Index % KernelVariants::MostKept));
-}
+static constexpr auto BuildDelay = 50ms;
+/// A kernel that is not hot may yet have run for long. One that was first launched less than this
+/// before the program's end has not.
+static constexpr auto ShortestUse = 10ms;
+/// How many variants a run may leave for the next to build, and how long that waits for them.
+static constexpr std::size_t MostLeftUnbuilt = 16;
+static constexpr auto LongestWait = 1s;
 
 /// The work-items that a group of the variant must be able to have.
 static std::uint64_t groupItems(const KernelCode &General, const Assumptions &Assumed) {
@@ -36,7 +40,7 @@ static bool canStandIn(const ImageView &Variant, const KernelCode &General) {
 }
 
 Specializer::Specializer(Loader &Code, Tracer *Trace, Specialization Mode)
-    : Code(Code), Trace(Trace), Mode(Mode), Builds(BuildDelay) {}
+    : Code(Code), Trace(Trace), Mode(Mode) {}
 
 void Specializer::watch(const KernelCode &General) {
   if (Mode == Specialization::Off || General.Inputs.empty())
@@ -45,10 +49,11 @@ void Specializer::watch(const KernelCode &General) {
     if (Mode == Specialization::Always)
       specialize(General, Variants);
     else
-      Builds.post([this, &General, &Variants] { specialize(General, Variants); });
+      Builds.post([this, &General, &Variants] { specialize(General, Variants); }, BuildDelay);
   };
   (void)Watched.get(&General, [&]() -> Result<std::shared_ptr<KernelVariants>> {
     auto Variants = std::make_shared<KernelVariants>(parseInputs(General.Inputs),
+                                                     General.Dev->memory().blocks(),
                                                      Mode == Specialization::Always, WhenHot);
     recall(General, *Variants);
     General.Variants = Variants.get();
@@ -57,38 +62,67 @@ void Specializer::watch(const KernelCode &General) {
 }
 
 void Specializer::recall(const KernelCode &General, KernelVariants &Variants) {
-  for (unsigned Index = 0; Index < KernelVariants::MostKept; ++Index) {
-    const SharedImage Kept = Code.builder().recall(slotName(General, Index));
-    if (!Kept || !canStandIn(Kept->view(), General))
-      return;
-    Assumptions Assumed = parseAssumptions(Kept->view().Assumptions);
-    const LoadedKernel *Loaded = Assumed.empty() ? nullptr : load(General, Kept, Assumed);
-    if (!Loaded)
-      return;
-    Variants.addRemembered(std::move(Assumed), *Loaded);
+  const VariantList Wanted(Code.builder().disk(), General);
+  for (const Assumptions &Assumed : Wanted.entries()) {
+    const auto Add = [&Variants, Assumed](const LoadedKernel &Variant) {
+      Variants.addRemembered(Assumed, Variant);
+    };
+    if (const SharedImage Kept = Code.findVariant(General, Assumed); !Kept)
+      Builds.post([this, &General, Assumed, Add] { build(General, Assumed, Add); });
+    else if (const LoadedKernel *Loaded = load(General, Kept, Assumed))
+      Add(*Loaded);
   }
 }
 
 /// If anything fails, the general code goes on serving, and the kernel is not tried again.
 void Specializer::specialize(const KernelCode &General, KernelVariants &Variants) {
-  Assumptions Assumed = Variants.steadyInputs();
-  if (Assumed.empty())
-    return;
+  if (const Assumptions Assumed = Variants.steadyInputs(); !Assumed.empty())
+    build(General, Assumed, [&](const LoadedKernel &Variant) {
+      VariantList(Code.builder().disk(), General).add(Assumed);
+      Variants.add(Assumed, Variant);
+    });
+}
+
+void Specializer::build(const KernelCode &General, const Assumptions &Assumed,
+                        const std::function<void(const LoadedKernel &)> &Use) {
   const TraceScope Span(Trace, "build", Trace ? "specialise " + General.Identity->name() : "",
                         Trace ? describe(Assumed) : "");
-  const Result<SharedImage> Built = Code.buildVariant(General, Assumed);
-  if (Built.failed() || !canStandIn((*Built)->view(), General))
-    return;
-  // This comes first, so that the next run has it even if this one is about to end.
-  Code.builder().remember(slotName(General, Variants.count()), **Built);
-  Builds.runUnlessStopped([&] {
-    if (const LoadedKernel *Loaded = load(General, *Built, Assumed))
-      Variants.add(std::move(Assumed), *Loaded);
-  });
+  if (const Result<SharedImage> Built = Code.buildVariant(General, Assumed); !Built.failed())
+    Builds.runUnlessStopped([&] {
+      if (const LoadedKernel *Loaded = load(General, *Built, Assumed))
+        Use(*Loaded);
+    });
+}
+
+void Specializer::awaitBuilds() { Builds.awaitIdle(LongestWait); }
+
+void Specializer::stop() {
+  Builds.stop();
+  if (Mode == Specialization::WhenHot && !Builds.isInForkedChild())
+    listUnbuilt();
+}
+
+void Specializer::listUnbuilt() {
+  std::multimap<std::uint64_t, const KernelCode *, std::greater<>> ByWork;
+  const auto Now = std::chrono::steady_clock::now();
+  for (const KernelCode *General : Watched.keys()) {
+    const auto [Launches, Items, Since] = General->Variants->unserved();
+    if (Launches != 0 && (Items >= KernelVariants::HotItems || Now - Since >= ShortestUse))
+      ByWork.emplace(Items, General);
+  }
+  for (std::size_t Listed = 0; const auto &[Items, General] : ByWork) {
+    if (++Listed > MostLeftUnbuilt)
+      return;
+    // A value that differs in every run, such as a seed, would otherwise cost each a compile.
+    if (VariantList Wanted(Code.builder().disk(), *General); !Wanted.isFull())
+      Wanted.add(General->Variants->steadyInputs());
+  }
 }
 
 const LoadedKernel *Specializer::load(const KernelCode &General, const SharedImage &Variant,
                                       const Assumptions &Assumed) {
+  if (!canStandIn(Variant->view(), General))
+    return nullptr;
   const Result<SharedKernel> Loaded = Code.loadVariant(General, Variant);
   if (Loaded.failed() || (*Loaded)->MaxGroupSize < groupItems(General, Assumed))
     return nullptr;

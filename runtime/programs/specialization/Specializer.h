@@ -23,12 +23,20 @@ public:
   Result<const LoadedKernel *> fit(const KernelCode &General,
                                    std::array<std::uint32_t, 3> GroupSize);
 
-  /// Once this returns, the background calls no driver.
-  void stop() { Builds.stop(); }
+  /// Gives the variants that earlier runs wanted a moment to be built.
+  void awaitBuilds();
+
+  /// Leaves the next run a list of the variants that this one was too short to build. Once this
+  /// returns, the background calls no driver.
+  void stop();
 
 private:
   void recall(const KernelCode &General, KernelVariants &Variants);
   void specialize(const KernelCode &General, KernelVariants &Variants);
+  void listUnbuilt();
+  /// Builds and loads a variant. Unless that fails, it gives the code to `Use`.
+  void build(const KernelCode &General, const Assumptions &Assumed,
+             const std::function<void(const LoadedKernel &)> &Use);
   /// Null if the driver refuses the image, or has too few registers for its work-group.
   const LoadedKernel *load(const KernelCode &General, const SharedImage &Variant,
                            const Assumptions &Assumed);
@@ -38,7 +46,7 @@ private:
   const Specialization Mode;
   OnceMap<const KernelCode *, std::shared_ptr<KernelVariants>> Watched;
   OnceMap<std::pair<const KernelCode *, std::array<std::uint32_t, 3>>, SharedKernel> Fitted;
-  /// Last, so that its thread ends first.
+  /// Last, so that its threads end first.
   Background Builds;
 };
 

@@ -46,6 +46,7 @@ int main(int count, char **arguments) {
   const std::size_t most = kernel.ext_oneapi_get_info<query::max_num_work_groups>(queue, size, 0);
   EXPECT(most >= kernel.ext_oneapi_get_info<query::max_num_work_group_sync>(queue) && most >= 1);
   EXPECT(kernel.ext_oneapi_get_info<query::max_num_work_groups>(queue, size, SIZE_MAX) == 0);
+  EXPECT(kernel.ext_oneapi_get_info<query::max_num_work_groups>(queue, size.size(), 0) == most);
   const std::size_t largest = kernel.ext_oneapi_get_info<query::max_work_group_size>(queue);
   EXPECT(kernel.ext_oneapi_get_info<query::max_num_work_groups>(queue, sycl::range(largest + 1)) ==
          0);

@@ -14,10 +14,12 @@ class copies;
 class crowded;
 class rough;
 class relaxed;
+class halves;
+class counts;
 void run(quad *from, quad *to, volatile int *data, float *real, int unused, int divisor) {
   // The group size, 32-bit ids, the integer and the two pointers, but not what the kernel ignores.
   // RUN: %{ptx} --only=_ZTS6copies --packed | llvm-strings | %{check}=INPUTS
-  // INPUTS: _ZTS6copies 0 0 0 3 0 0 4 20 4 5 0 8 5 8 8{{$}}
+  // INPUTS: _ZTS6copies 0 0 0 3 0 0 4 20 4 5 0 8 5 8 8 6 0 8 6 8 8{{$}}
   // RUN: %{ptx} --only=_ZTS6copies | %{check}=GENERAL --implicit-check-not=ld.global.v
   // GENERAL: div.{{[su]}}32
   // RUN: %{ptx} --only=_ZTS6copies --assume=0,0,0,128,3,0,0,1,4,20,4,8,5,0,8,1,5,8,8,1 \
@@ -65,13 +67,29 @@ void run(quad *from, quad *to, volatile int *data, float *real, int unused, int 
     real[1] = float(divisor) * 0.1f + real[2];
   });
 
-  // Where LLVM may regroup the arithmetic, nothing is folded.
-  // RUN: %{ptx} --only=_ZTS7relaxed -o %t.general
-  // RUN: %{ptx} --only=_ZTS7relaxed --assume=4,8,4,7 | diff - %t.general
-  // RUN: %{ptx} --only=_ZTS7relaxed --packed | llvm-strings | not grep falx.inputs
+  // Regrouping is settled before any value is known. The loop is still unrolled.
+  // RUN: %{ptx} --only=_ZTS7relaxed --assume=4,8,4,4 | %{check}=SETTLED --implicit-check-not=bra
+  // SETTLED-COUNT-4: fma.rn.f32
   kernel<relaxed>([real, divisor] {
-#pragma clang fp reassociate(on)
-    for (int i = 1; i < divisor; ++i)
-      real[0] += real[i];
+#pragma clang fp reassociate(on) contract(fast)
+    float sum = real[0];
+    for (int i = 0; i < divisor; ++i) {
+      const float product = real[1] * real[2];
+      sum = sum * sum + product;
+    }
+    real[0] = sum;
   });
+
+  // 0x40000000 is 2.
+  // RUN: %{ptx} --only=_ZTS6halves --assume=4,8,4,0x40000000 | %{check}=FLOAT --implicit-check-not=div.
+  // FLOAT: mul.rn.f32 {{.*}} 0f3F000000
+  kernel<halves>([real, by = real[0]] { real[item()] /= by; });
+
+  // An atomic on the GPU's own memory needs no loop.
+  // DEFINE: %{counts} = %{compile} --offload-arch=gfx942 --only=_ZTS6counts
+  // RUN: %{counts} --packed | llvm-strings | grep '_ZTS6counts .* 7 0 8$'
+  // RUN: %{counts} | llvm-objdump -d - | grep atomic_cmpswap
+  // RUN: %{counts} --assume=7,0,8,1 | llvm-objdump -d - | grep global_atomic_smax
+  kernel<counts>(
+      [count = const_cast<int *>(data)] { __atomic_fetch_max(count, item(), __ATOMIC_RELAXED); });
 }

@@ -36,6 +36,10 @@ struct max_num_work_groups {
                                     sycl::detail::checked_size(group_size), local_bytes, &groups));
     return groups;
   }
+  static std::size_t get(sycl::detail::kernel_in_bundle code, const sycl::queue &to,
+                         std::size_t group_size, std::size_t local_bytes = 0) {
+    return get(code, to, range<1>(group_size), local_bytes);
+  }
 };
 
 /// The earlier name. Without a size, its answer holds for any.

@@ -1,0 +1,28 @@
+#include "runtime/programs/loading/SmallProgram.h"
+
+namespace falx {
+
+static constexpr std::size_t MostKernels = 64;
+/// NVIDIA's driver takes about a second to compile this much PTX for the first time.
+static constexpr std::size_t MostCodeBytes = std::size_t{512} << 10;
+
+std::vector<DefinedKernel> kernelsOfSmallProgram(const CodeTarget &Target) {
+  if (registry::kernelCount() > MostKernels)
+    return {};
+
+  std::vector<DefinedKernel> Kernels;
+  std::set<std::string> Images;
+  std::size_t CodeBytes = 0;
+  for (const KernelIdentity *Each : registry::allKernels()) {
+    const std::optional<registry::Site> Definition = registry::definitionOf(*Each);
+    const auto Native = Definition ? findNativeImage(*Definition, Target) : std::nullopt;
+    if (!Native || Native->UsesConstants)
+      continue;
+    Kernels.push_back({Each, *Definition});
+    if (Images.insert(Native->Place.Checksum).second)
+      CodeBytes += Native->CodeBytes;
+  }
+  return CodeBytes <= MostCodeBytes ? Kernels : std::vector<DefinedKernel>();
+}
+
+} // namespace falx
