@@ -22,6 +22,20 @@ falx_error *falx_device_from_native(falx_backend backend, int native, falx_devic
   });
 }
 
+namespace {
+struct KeptForProgram final : ContextAttachment {
+  static constexpr Slots Slot = UserSlot;
+  std::mutex Mutex;
+  std::vector<Owned> Objects;
+};
+} // namespace
+
+void falx_context_keep(falx_context *context, falx_owned owned) {
+  auto &Kept = unwrap(context).attachment<KeptForProgram>();
+  const std::lock_guard Lock(Kept.Mutex);
+  Kept.Objects.emplace_back(owned);
+}
+
 falx_error *falx_device_make_current(falx_device *device, void **context) {
   return enter([&] {
     const Device &Dev = unwrap(device);

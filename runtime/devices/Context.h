@@ -20,7 +20,7 @@ struct AsyncHandler {
 /// Something that a higher layer keeps for each context, and that is destroyed with the context.
 struct ContextAttachment {
   /// A derived class says which it is with a constant named `Slot`.
-  enum Slots { KernelSlot, GlobalSlot, PoolSlot, SlotCount };
+  enum Slots { KernelSlot, GlobalSlot, PoolSlot, UserSlot, SlotCount };
 
   virtual ~ContextAttachment() = default;
 };

@@ -16,6 +16,9 @@ FALX_API falx_error *falx_device_from_native(falx_backend backend, int native,
 /* Makes the device the calling thread's current one. Only CUDA has a `context`. */
 FALX_API falx_error *falx_device_make_current(falx_device *device, void **context);
 
+/* Keeps `owned` for as long as the context lasts. */
+FALX_API void falx_context_keep(falx_context *context, falx_owned owned);
+
 /* From now on all of the queue's device work goes to this one stream, and its waits cover what the
  * program adds there. The first call waits for the queue's copies of pageable memory. */
 FALX_API falx_error *falx_queue_native(falx_queue *queue, void **stream);

@@ -5,6 +5,7 @@
 
 #include "check.hpp"
 
+#include <sycl/detail/ur.hpp>
 #include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
 
 #include <sstream>
@@ -49,6 +50,17 @@ static void items_by_reference(sycl::queue &queue, int *out) {
                     [=](sycl::nd_item<1> &i) { out[i.get_global_id()] += 8; })
       .wait();
   EXPECT(out[0] == 15 && out[7] == 15);
+}
+
+static void context_deleter() {
+  int calls = 0;
+  {
+    const sycl::context context{sycl::device()};
+    sycl::detail::pi::contextSetExtendedDeleter(
+        context, [](void *count) { ++*static_cast<int *>(count); }, &calls);
+    EXPECT(calls == 0);
+  }
+  EXPECT(calls == 1);
 }
 
 static void vectors(int one) {
@@ -148,6 +160,7 @@ int main(int argc, char **) {
   int *const out = sycl::malloc_shared<int>(32, queue);
   EXPECT(library::keeps_its_own_bit_cast() && sycl::bit_cast<short>(sycl::half(1)) == 0x3c00);
   items_by_reference(queue, out);
+  context_deleter();
   vectors(argc);
   sub_group_members(queue, out);
   pointers_and_products(queue, out);
