@@ -10,6 +10,7 @@
 #include "device-compiler/nvidia/Architectures.h"
 #include "device-compiler/nvidia/Atomics.h"
 #include "device-compiler/nvidia/DoubleConstants.h"
+#include "device-compiler/nvidia/NarrowStores.h"
 #include "device-compiler/nvidia/TensorCores.h"
 
 #include "falx/records.h"
@@ -137,7 +138,7 @@ class NvidiaCompiler final : public TargetCompiler {
     Expected<std::string> Text = emit(M, **Machine, OutputKind::Assembly);
     if (!Text)
       return Text.takeError();
-    return TargetCode{*Text + '\0', ""};
+    return TargetCode{nvidia::maskNarrowStores(*Text) + '\0', ""};
   }
 };
 
