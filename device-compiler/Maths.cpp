@@ -63,7 +63,7 @@ public:
   bool run() {
     if (Target.HasApproximations)
       for (Instruction &I : make_early_inc_range(instructions(F)))
-        approximateDivisionByRoot(I);
+        approximateDivision(I);
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       const StringRef Name = operationName(I);
       if (Name.empty())
@@ -196,17 +196,20 @@ private:
                               {Builder.getInt32(static_cast<unsigned>(Which)), Operand});
   }
 
-  void approximateDivisionByRoot(Instruction &I) {
-    if (I.getOpcode() != Instruction::FDiv || !I.getType()->isFloatTy() || !I.hasApproxFunc())
+  /// As a product, it can be fused with a sum, and share its reciprocal with others.
+  void approximateDivision(Instruction &I) {
+    if (I.getOpcode() != Instruction::FDiv || !I.getType()->isFloatTy() || !I.hasApproxFunc() ||
+        !I.hasAllowReciprocal() || isa<Constant>(I.getOperand(1)))
       return;
     auto *Root = dyn_cast<CallInst>(I.getOperand(1));
-    if (!Root || !Root->hasApproxFunc() ||
-        (Root->getIntrinsicID() != Intrinsic::sqrt && operationName(*Root) != "sqrt"))
-      return;
+    const bool IsRoot =
+        Root && Root->hasApproxFunc() &&
+        (Root->getIntrinsicID() == Intrinsic::sqrt || operationName(*Root) == "sqrt");
     Builder.SetInsertPoint(&I);
     Builder.setFastMathFlags(I.getFastMathFlags());
-    I.replaceAllUsesWith(Builder.CreateFMul(
-        I.getOperand(0), callNative(native_function::rsqrt, Root->getArgOperand(0))));
+    Value *Reciprocal = IsRoot ? callNative(native_function::rsqrt, Root->getArgOperand(0))
+                               : callNative(native_function::recip, I.getOperand(1));
+    I.replaceAllUsesWith(Builder.CreateFMul(I.getOperand(0), Reciprocal));
     I.eraseFromParent();
   }
 

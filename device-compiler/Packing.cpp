@@ -97,8 +97,9 @@ Image packTargetCode(TargetCode Code, const Unit &Work) {
   std::string Table, Globals, Symbols;
   for (const Kernel &K : Work.Kernels) {
     Result.Kernels.push_back(K.Traits.Name);
-    Table += formatv("{} {} {} {} {} {}\n", K.Traits.Name, K.Facts.Flags, K.Facts.SubGroupSize,
-                     K.Facts.StaticLocalBytes, K.Facts.PrivateBytes, K.Facts.ItemsPerThread);
+    Table += formatv("{} {} {} {} {} {} {} {}\n", K.Traits.Name, K.Facts.Flags,
+                     K.Facts.SubGroupSize, K.Facts.StaticLocalBytes, K.Facts.PrivateBytes,
+                     K.Facts.ItemsPerThread, K.Facts.MergedBlocks, K.Facts.MergeAxis);
     if (!K.Globals.empty())
       Globals += K.Traits.Name + ' ' + join(K.Globals, " ") + '\n';
     if (K.Symbol != K.Traits.Name)

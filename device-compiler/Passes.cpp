@@ -122,6 +122,11 @@ bool isUserCode(const Function &F) {
 
 } // namespace
 
+void setLlvmOption(StringRef Name, StringRef Value) {
+  if (cl::Option *Found = cl::getRegisteredOptions().lookup(Name))
+    Found->addOccurrence(0, Name, Value);
+}
+
 Expected<std::unique_ptr<TargetMachine>> makeTargetMachine(StringRef TripleName,
                                                            StringRef Processor, StringRef Features,
                                                            unsigned OptLevel) {
@@ -132,8 +137,7 @@ Expected<std::unique_ptr<TargetMachine>> makeTargetMachine(StringRef TripleName,
     InitializeAllAsmPrinters();
     InitializeAllAsmParsers();
     // With this on, LLVM 22.1 drops the masks of a 64-bit (a & 0xffffff) * (b & 0xffffff) + c.
-    if (cl::Option *Narrowing = cl::getRegisteredOptions().lookup("amdgpu-codegenprepare-mul24"))
-      Narrowing->addOccurrence(0, Narrowing->ArgStr, "false");
+    setLlvmOption("amdgpu-codegenprepare-mul24", "false");
   });
 
   const Triple Parsed(TripleName);

@@ -12,6 +12,9 @@ class TargetMachine;
 
 namespace falx::compiler {
 
+/// For the rest of the process, which compiles one request.
+void setLlvmOption(llvm::StringRef Name, llvm::StringRef Value);
+
 /// A machine for position-independent code. `Features` is like "+avx2,-fma".
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> makeTargetMachine(llvm::StringRef Triple,
                                                                        llvm::StringRef Processor,

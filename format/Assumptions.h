@@ -26,6 +26,9 @@ struct Input {
     Allocation,
     /// 1 if the pointer at `Offset` points into the memory of the device that runs the kernel.
     IsOnDevice,
+    /// The base-2 logarithm of how many times over the launch fills the device, from 0 to
+    /// MostFullness.
+    Fullness,
   };
 
   std::uint32_t Kind = 0;
@@ -49,6 +52,8 @@ inline constexpr unsigned MaxInputs = 64;
 /// along the others. Every back end makes it one call, so Grid::First is zero.
 inline constexpr std::uint64_t SmallLaunchItems = 1 << 30;
 inline constexpr std::uint64_t SmallLaunchExtent = 65535;
+
+inline constexpr unsigned MostFullness = 5;
 
 /// The widest load of a GPU.
 inline constexpr unsigned AssumedAlignment = 16;

@@ -79,6 +79,9 @@ enum KernelFlag : std::uint32_t {
   /// The kernel calls __falx_root_counter. The counter's address follows the argument as that of
   /// one more device global would.
   UsesRootCounter = 16,
+  /// NVIDIA only: the kernel begins by waiting for the one before it, so it may be started sooner.
+  AwaitsPreviousKernel = 32,
+  // Matrix.h has 0x100 to 0x400.
 };
 
 /// What a launch must know about one compiled kernel. Fields are only ever appended.
@@ -91,6 +94,9 @@ struct KernelFacts {
   std::uint32_t PrivateBytes = 0;
   /// GPU range kernels: a group of n threads along axis 0 covers n times this many items.
   std::uint32_t ItemsPerThread = 1;
+  /// GPU variants: one thread block does the work of this many that are neighbours on `MergeAxis`.
+  std::uint32_t MergedBlocks = 1;
+  std::uint32_t MergeAxis = 0;
 };
 
 } // namespace falx::format

@@ -15,6 +15,7 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
@@ -29,12 +30,20 @@ constexpr Intrinsic::ID FloatIntrinsics[] = {Intrinsic::exp, Intrinsic::exp2, In
                                              Intrinsic::log, Intrinsic::log2, Intrinsic::log10};
 constexpr Intrinsic::ID HalfIntrinsics[] = {Intrinsic::exp2, Intrinsic::log2, Intrinsic::sqrt};
 
+void addBarrier(IRBuilderBase &Builder) {
+  const SyncScope::ID Group = Builder.getContext().getOrInsertSyncScopeID("workgroup");
+  Builder.CreateFence(AtomicOrdering::Release, Group);
+  Builder.CreateIntrinsic(Intrinsic::amdgcn_s_barrier, {});
+  Builder.CreateFence(AtomicOrdering::Acquire, Group);
+}
+
 gpu::Vendor describeVendor() {
   using namespace Intrinsic;
   return {library::Amd,
           {amdgcn_workitem_id_x, amdgcn_workitem_id_y, amdgcn_workitem_id_z},
           {amdgcn_workgroup_id_x, amdgcn_workgroup_id_y, amdgcn_workgroup_id_z},
-          {FloatIntrinsics, HalfIntrinsics, /*HasApproximations=*/true}};
+          {FloatIntrinsics, HalfIntrinsics, /*HasApproximations=*/true},
+          addBarrier};
 }
 
 /// Answers one of the device library's questions about the target.
@@ -109,7 +118,7 @@ class AmdCompiler final : public TargetCompiler {
     }
     M.setModuleFlag(Module::Error, "amdhsa_code_object_version", 100 * Work.CodeObject);
     gpu::optimizeEntries(Work, describeVendor(), **Machine, OptLevel);
-    gpu::finishEntries(Work);
+    gpu::finishEntries(Work, describeVendor());
     for (Kernel &K : Work.Kernels) {
       if (const unsigned Items = gpu::assumedGroupItems(Work))
         budgetRegistersFor(*K.Entry, Items);

@@ -76,23 +76,6 @@ bool mayAcquireFromOutside(const Instruction &I) {
   return !Scope.starts_with("workgroup") && !Scope.starts_with("wavefront");
 }
 
-bool mayWriteGlobalMemory(const Instruction &I) {
-  if (!I.mayWriteToMemory() || isa<LoadInst>(I))
-    return false;
-  if (const auto *Write = dyn_cast<MemIntrinsic>(&I))
-    return !isOffGlobalMemory(Write->getRawDest());
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return !isOffGlobalMemory(Store->getPointerOperand());
-  const auto *Call = dyn_cast<CallInst>(&I);
-  if (Call && (Call->onlyAccessesInaccessibleMemory() || Call->isLifetimeStartOrEnd()))
-    return false;
-  // Barriers and fences have no address. Assembly may be given one as an integer.
-  return any_of(drop_end(I.operands(), Call != nullptr), [&](const Value *Operand) {
-    return Operand->getType()->isPointerTy() ? !isOffGlobalMemory(Operand)
-                                             : Call && !isa<IntrinsicInst>(Call);
-  });
-}
-
 /// The promises of `restrict` in a function that is called from a loop hold for one turn only.
 std::set<const MDNode *> findShortLivedDomains(Function &Entry) {
   CycleInfo Cycles;
@@ -143,6 +126,23 @@ bool Allocations::annotate(Instruction &Access) {
     Access.setMetadata(Kind, MDNode::concatenate(Access.getMetadata(Kind),
                                                  MDNode::get(Access.getContext(), *More)));
   return true;
+}
+
+bool mayWriteGlobalMemory(const Instruction &I) {
+  if (!I.mayWriteToMemory() || isa<LoadInst>(I))
+    return false;
+  if (const auto *Write = dyn_cast<MemIntrinsic>(&I))
+    return !isOffGlobalMemory(Write->getRawDest());
+  if (const auto *Store = dyn_cast<StoreInst>(&I))
+    return !isOffGlobalMemory(Store->getPointerOperand());
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (Call && (Call->onlyAccessesInaccessibleMemory() || Call->isLifetimeStartOrEnd()))
+    return false;
+  // Barriers and fences have no address. Assembly may be given one as an integer.
+  return any_of(drop_end(I.operands(), Call != nullptr), [&](const Value *Operand) {
+    return Operand->getType()->isPointerTy() ? !isOffGlobalMemory(Operand)
+                                             : Call && !isa<IntrinsicInst>(Call);
+  });
 }
 
 void markUnwrittenLoads(Function &Entry) {

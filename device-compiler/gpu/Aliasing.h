@@ -25,6 +25,8 @@ private:
   std::map<uint64_t, llvm::MDNode *> ScopeOf;
 };
 
+bool mayWriteGlobalMemory(const llvm::Instruction &I);
+
 /// Marks as invariant the loads of global memory that nothing writes while the kernel runs, going
 /// by `restrict` and by Allocations. A code generator may then move them ahead of any store.
 void markUnwrittenLoads(llvm::Function &Entry);

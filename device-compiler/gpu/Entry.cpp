@@ -208,16 +208,9 @@ private:
     Builder.SetInsertPoint(&Body);
     Id->addIncoming(Ids.front(), Inside);
     Id->addIncoming(add(Id, Stride), &Body);
-    Builder.CreateBr(Rest)->setMetadata(LLVMContext::MD_loop, withoutUnrolling());
+    Builder.CreateBr(Rest)->setMetadata(LLVMContext::MD_loop,
+                                        loopHint(M.getContext(), "llvm.loop.unroll.disable"));
     ByAxis[Builtin::GlobalId][0] = Id;
-  }
-
-  MDNode *withoutUnrolling() {
-    LLVMContext &Context = M.getContext();
-    Metadata *Hint = MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable"));
-    MDNode *Loop = MDNode::getDistinct(Context, {nullptr, Hint});
-    Loop->replaceOperandWith(0, Loop);
-    return Loop;
   }
 
   /// Null if `Call` is not to a builtin that depends on the launch.
@@ -277,6 +270,13 @@ private:
 };
 
 } // namespace
+
+MDNode *loopHint(LLVMContext &Context, StringRef Name) {
+  Metadata *Hint = MDNode::get(Context, MDString::get(Context, Name));
+  MDNode *Loop = MDNode::getDistinct(Context, {nullptr, Hint});
+  Loop->replaceOperandWith(0, Loop);
+  return Loop;
+}
 
 void buildEntry(Kernel &K, const Vendor &Gpu) { EntryBuilder(K, Gpu).run(); }
 

@@ -6,6 +6,11 @@
 
 #include "llvm/IR/Intrinsics.h"
 
+namespace llvm {
+class IRBuilderBase;
+class MDNode;
+} // namespace llvm
+
 namespace falx::compiler::gpu {
 
 struct Vendor {
@@ -14,6 +19,8 @@ struct Vendor {
   /// By axis.
   std::array<llvm::Intrinsic::ID, 3> ThreadId, BlockId;
   MathsInstructions Maths;
+  /// Adds a barrier for the work-group.
+  void (*AddBarrier)(llvm::IRBuilderBase &);
 };
 
 /// Lowers every builtin and maths function, and gives each kernel the entry that format/Launch.h
@@ -26,6 +33,9 @@ unsigned maxGroupItems(const KernelTraits &Traits);
 
 /// Replaces the entry of a flattened kernel, and the builtins that depend on the launch.
 void buildEntry(Kernel &K, const Vendor &Gpu);
+
+/// The metadata for a loop with one such hint as "llvm.loop.unroll.full".
+llvm::MDNode *loopHint(llvm::LLVMContext &Context, llvm::StringRef Name);
 
 /// Adds a faster copy of an nd-range entry that reads along the rows of a local accessor.
 void specializeForAlignedRows(llvm::Function &Entry);

@@ -2,6 +2,7 @@
 
 #include "device-compiler/Passes.h"
 #include "device-compiler/gpu/Aliasing.h"
+#include "device-compiler/gpu/Merging.h"
 #include "device-compiler/gpu/SameBits.h"
 
 #include "falx/records.h"
@@ -190,6 +191,10 @@ std::vector<Input> listInputs(const Kernel &K) {
   if (K.Traits.Kind == FALX_KERNEL_ND_RANGE && !K.Traits.GroupSize[0])
     for (uint32_t Axis = 0; Axis < K.Traits.Dimensions; ++Axis)
       Inputs.insert({Input::GroupSize, Axis});
+  // Even if the kernel never reads it, the extent bounds its ids.
+  for (uint32_t Axis = 0; K.Traits.Kind != FALX_KERNEL_SINGLE_TASK && Axis < K.Traits.Dimensions;
+       ++Axis)
+    Inputs.insert({Input::Extent, Axis});
   for (const Instruction &I : instructions(K.Entry))
     if (const auto *Load = dyn_cast<LoadInst>(&I))
       addInputs(*Load, Inputs);
@@ -202,6 +207,8 @@ std::vector<Input> listInputs(const Kernel &K) {
   auto Pointers =
       filter_to_vector(Inputs, [](Input Each) { return Each.Kind == Input::IsAligned; });
   Pointers.truncate(std::min<size_t>(Pointers.size(), format::MaxInputs));
+  if (K.Traits.Kind != FALX_KERNEL_SINGLE_TASK)
+    Listed.push_back({Input::Fullness});
   for (const Input &Pointer : Pointers) {
     if (Pointers.size() > 1)
       Listed.push_back({Input::Allocation, Pointer.Offset, Pointer.Size});
@@ -228,16 +235,23 @@ void optimizeEntries(Unit &Work, const Vendor &Gpu, TargetMachine &Machine, unsi
   optimize(Work.M, Machine, OptLevel, [&](Function &F) { return &F == &Entry && Known.fold(F); });
 }
 
-void finishEntries(Unit &Work) {
+void finishEntries(Unit &Work, const Vendor &Gpu) {
   if (Work.Choices.OptLevel < 2)
     return;
   const bool IsAmd = Work.For.Triple == format::AmdTriple;
   for (Kernel &K : Work.Kernels) {
-    revealOperands(*K.Entry, /*DriverOptimizes=*/!IsAmd);
     markUnwrittenLoads(*K.Entry);
+    if (const std::optional<Merge> Plan = planMerge(K, Work))
+      mergeBlocks(K, *Plan, Gpu);
+    revealOperands(*K.Entry, /*DriverOptimizes=*/!IsAmd);
     if (Work.Assumptions.empty())
       K.Inputs = listInputs(K);
   }
+}
+
+uint64_t assumedValue(const Unit &Work, Input Of) {
+  const auto Found = find_if(Work.Assumptions, [&](const auto &Each) { return Each.Of == Of; });
+  return Found == Work.Assumptions.end() ? 0 : Found->Value;
 }
 
 unsigned assumedGroupItems(const Unit &Work) {

@@ -14,7 +14,10 @@ void optimizeEntries(Unit &Work, const Vendor &Gpu, llvm::TargetMachine &Machine
                      unsigned OptLevel);
 
 /// Follows the last optimisation, and lists each kernel's Inputs.
-void finishEntries(Unit &Work);
+void finishEntries(Unit &Work, const Vendor &Gpu);
+
+/// The value that is assumed for an input, or 0.
+uint64_t assumedValue(const Unit &Work, format::Input Of);
 
 /// The work-items of a group, or 0 if their number is not assumed.
 unsigned assumedGroupItems(const Unit &Work);

@@ -14,8 +14,11 @@
 #include "device-compiler/nvidia/TensorCores.h"
 
 #include "falx/records.h"
+#include "format/Launch.h"
+#include "format/Matrix.h"
 
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -31,22 +34,29 @@ constexpr unsigned WarpSize = 32;
 /// A block up to this size fits whatever registers its threads take.
 constexpr unsigned LargestUnboundedBlock = 256;
 
+void addBarrier(IRBuilderBase &Builder) {
+  Builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {Builder.getInt32(0)});
+}
+
 gpu::Vendor describeVendor() {
   using namespace Intrinsic;
   return {library::Nvidia,
           {nvvm_read_ptx_sreg_tid_x, nvvm_read_ptx_sreg_tid_y, nvvm_read_ptx_sreg_tid_z},
           {nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z},
-          {.HasApproximations = true}};
+          {.HasApproximations = true},
+          addBarrier};
+}
+
+/// 90 for "sm_90", and 0 for what is no architecture's name.
+unsigned numberOf(StringRef Name) {
+  unsigned Result = 0;
+  return Name.consume_front("sm_") && !Name.getAsInteger(10, Result) ? Result : 0;
 }
 
 /// PTX also runs on every later GPU, so one that Falx does not know gets the newest before it.
 Expected<nvidia::Architecture> chooseArchitecture(StringRef Name) {
-  const auto Number = [](StringRef Text) {
-    unsigned Result = 0;
-    return Text.consume_front("sm_") && !Text.getAsInteger(10, Result) ? Result : 0;
-  };
   for (const nvidia::Architecture &Known : reverse(nvidia::Architectures))
-    if (Number(Known.Name) <= Number(Name))
+    if (numberOf(Known.Name) <= numberOf(Name))
       return Known;
   return failure("Falx cannot compile for the NVIDIA GPU '" + Name + "'; it needs " +
                  nvidia::Architectures[0].Name + " or later");
@@ -72,6 +82,34 @@ void describeEntry(const Kernel &K) {
   // A bound of 1024 threads would leave each only 64 registers.
   if (K.Traits.Kind != FALX_KERNEL_ND_RANGE || K.Traits.GroupSize[0])
     Entry.addFnAttr("nvvm.maxntid", std::to_string(gpu::maxGroupItems(K.Traits)));
+}
+
+/// A launch that hardly fills the GPU has registers to spare, and few warps to hide a thread's
+/// waits.
+void unrollMoreInSparseLaunch(const Unit &Work) {
+  if (!is_contained(Work.Assumptions, format::Assumption{{format::Input::Fullness}, 0}))
+    return;
+  setLlvmOption("unroll-threshold-aggressive", "1200");
+  setLlvmOption("unroll-partial-threshold", "400");
+}
+
+/// From sm_90, such a kernel can be started while the one before it is still ending, which saves
+/// about a microsecond between the two.
+void awaitPreviousKernel(Kernel &K) {
+  BasicBlock &First = K.Entry->front();
+  BasicBlock *Wait = First.splitBasicBlock(First.getFirstNonPHIOrDbgOrAlloca(), "await");
+  BasicBlock *Body = Wait->splitBasicBlock(Wait->begin());
+  Wait->getTerminator()->eraseFromParent();
+  IRBuilder<> Builder(Wait);
+  Builder.CreateIntrinsic(Intrinsic::nvvm_griddepcontrol_wait, {});
+  // The driver would move read-only loads ahead of the wait, but moves none ahead of a loop. No
+  // launch has this much local memory.
+  Value *LocalBytes =
+      Builder.CreateLoad(Builder.getInt32Ty(),
+                         Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), K.Entry->getArg(0),
+                                                            offsetof(format::Grid, LocalBytes)));
+  Builder.CreateCondBr(Builder.CreateICmpEQ(LocalBytes, Builder.getInt32(UINT32_MAX)), Wait, Body);
+  K.Facts.Flags |= format::AwaitsPreviousKernel;
 }
 
 void measureMemory(Kernel &K) {
@@ -119,6 +157,7 @@ class NvidiaCompiler final : public TargetCompiler {
     // LLVM would do this only when it generates code, too late to learn alignments from it.
     for (Kernel &K : Work.Kernels)
       inferAddressSpaces(*K.Entry);
+    unrollMoreInSparseLaunch(Work);
     gpu::optimizeEntries(Work, describeVendor(), **Machine, OptLevel);
     // LLVM leaves a loop with a small bound but no fixed length, as a sub-group's stride often has.
     if (OptLevel == 3)
@@ -126,12 +165,18 @@ class NvidiaCompiler final : public TargetCompiler {
                 "function(loop-unroll<O3;upperbound;no-runtime;no-partial;no-peeling>,"
                 "correlated-propagation,instcombine<no-verify-fixpoint>,simplifycfg)",
                 Machine->get());
-    gpu::finishEntries(Work);
+    gpu::finishEntries(Work, describeVendor());
     for (Kernel &K : Work.Kernels) {
-      if (const unsigned Items = gpu::assumedGroupItems(Work); Items > LargestUnboundedBlock)
+      // The driver is more generous with registers if it knows that a block is one warp.
+      if (const unsigned Items = gpu::assumedGroupItems(Work);
+          Items > LargestUnboundedBlock || (Items != 0 && Items <= WarpSize))
         K.Entry->addFnAttr("nvvm.maxntid", std::to_string(Items));
       nvidia::lowerAtomics(*K.Entry);
+      if (K.Facts.Flags & format::MultipliesInHardware)
+        nvidia::keepProductLoopsRolled(*K.Entry);
       measureMemory(K);
+      if (numberOf(Arch->Name) >= 90)
+        awaitPreviousKernel(K);
     }
     nvidia::poolDoubleConstants(M);
 

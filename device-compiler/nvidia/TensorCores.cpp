@@ -4,7 +4,11 @@
 // is one register of an operand, or two elements of an accumulator.
 #include "device-compiler/nvidia/TensorCores.h"
 
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace falx::compiler::matrix;
@@ -133,6 +137,16 @@ private:
 };
 
 } // namespace
+
+void keepProductLoopsRolled(Function &Entry) {
+  const DominatorTree Dominators(Entry);
+  const LoopInfo Loops(Dominators);
+  for (const Instruction &I : instructions(Entry))
+    if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getCalledFunction()->getName().starts_with("llvm.nvvm.mma"))
+      if (Loop *Around = Loops.getLoopFor(I.getParent()))
+        addStringMetadataToLoop(Around, "llvm.loop.unroll.count", 1);
+}
 
 std::unique_ptr<Hardware> matrixHardware(const Architecture &Arch) {
   if (Arch.Name == "sm_70" || Arch.Name == "sm_72")

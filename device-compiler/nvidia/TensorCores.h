@@ -10,4 +10,7 @@ namespace falx::compiler::nvidia {
 
 std::unique_ptr<matrix::Hardware> matrixHardware(const Architecture &Arch);
 
+/// The driver would unroll a loop of products, whose many registers then halve the resident blocks.
+void keepProductLoopsRolled(llvm::Function &Entry);
+
 } // namespace falx::compiler::nvidia

@@ -5,6 +5,9 @@
 #include "runtime/support/RuntimeCall.h"
 #include "runtime/support/Watch.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 namespace falx {
@@ -62,6 +65,20 @@ Runtime::~Runtime() {
   if (Trace)
     Trace->close();
   Current = Previous;
+}
+
+/// NVIDIA's driver loads its compiler on demand, so that library's exit hooks run before Falx's,
+/// and would free its memory under a compile in the background. The main thread's thread-local
+/// objects are destroyed before any hook.
+[[gnu::constructor]] static void stopSpecializingBeforeExitHooks() {
+  struct Stopper {
+    ~Stopper() {
+      if (ProgramRuntime && !RuntimeCall::isRefused())
+        ProgramRuntime->programs().stopSpecializing();
+    }
+  };
+  if (syscall(SYS_gettid) == getpid()) [[maybe_unused]]
+    thread_local const Stopper AtExit;
 }
 
 Runtime &Runtime::startForProgram() {

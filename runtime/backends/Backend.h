@@ -193,7 +193,13 @@ public:
   /// Whether a stream of `Device` can now reach the device memory of `Peer`. May be repeated.
   virtual bool enablePeerAccess(DeviceId Device, DeviceId Peer) = 0;
 
-  /// `Code` is the payload of a verified image for codeTarget. It is not used after the call.
+  /// Has the driver turn an image's payload into machine code, without holding up launches as
+  /// loadModule may. The result is empty if the payload is machine code already.
+  virtual Result<std::string> assemble(DeviceId, std::string_view /*Code*/) {
+    return std::string();
+  }
+  /// `Code` is the payload of a verified image for codeTarget, or what `assemble` made of it. It is
+  /// not used after the call.
   virtual Result<ModuleId> loadModule(DeviceId Device, std::string_view Code) = 0;
   /// None of the module's kernels may be running or queued.
   virtual Status unloadModule(ModuleId Module) = 0;

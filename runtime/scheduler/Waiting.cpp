@@ -7,6 +7,8 @@
 
 namespace falx {
 
+static constexpr std::chrono::milliseconds LongestSpinForCopy{1};
+
 /// The host accessor at the end of the command's chain of blockers, if this thread made it.
 static const AccessorHolder *ownBlockingAccessor(Command &Awaited, const SchedulerLock &Lock) {
   Command *Root = &Awaited;
@@ -33,6 +35,13 @@ void Scheduler::awaitSettled(Command &Awaited) {
   settleFinishingTask();
   if (spinUntil(IsSettled, Tasks.lastCore()))
     return;
+  // A helper makes a blocking copy as soon as the device gets to it. An iterative solver waits for
+  // such a copy after each short kernel, and would lose much of its time to waking up.
+  if (Awaited.kind() == CommandKind::Copy && Awaited.runner() == Runner::Host)
+    for (const auto End = std::chrono::steady_clock::now() + LongestSpinForCopy;
+         std::chrono::steady_clock::now() < End;)
+      if (spinUntil(IsSettled, Helpers.lastCore()))
+        return;
 
   const bool IsTask = isRunningTask();
   if (IsTask) {

@@ -66,13 +66,13 @@ TEST(ImageReader, FindsAKernelByItsWholeName) {
   const std::string_view List = "first_of_many 0 8 0 0 1\nfirst 1 64 128 16 4\n";
   const auto Facts = findFacts(List, "first");
   ASSERT_TRUE(Facts);
-  EXPECT_THAT(*Facts, testing::FieldsAre(1, 64, 128, 16, 4));
+  EXPECT_THAT(*Facts, testing::FieldsAre(1, 64, 128, 16, 4, 1, 0));
   EXPECT_FALSE(findFacts(List, "firs"));
 }
 
 TEST(ImageReader, ReadsTheFactsOfOlderAndNewerCompilers) {
-  EXPECT_THAT(*findFacts("k 2 32", "k"), testing::FieldsAre(2, 32, 0, 0, 1));
-  EXPECT_THAT(*findFacts("k 1 2 3 4 5 6 seven", "k"), testing::FieldsAre(1, 2, 3, 4, 5));
+  EXPECT_THAT(*findFacts("k 2 32", "k"), testing::FieldsAre(2, 32, 0, 0, 1, 1, 0));
+  EXPECT_THAT(*findFacts("k 1 2 3 4 5 6 0 8 nine", "k"), testing::FieldsAre(1, 2, 3, 4, 5, 6, 0));
   EXPECT_FALSE(findFacts("k 1 two", "k"));
 }
 

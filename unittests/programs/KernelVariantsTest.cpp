@@ -34,7 +34,9 @@ protected:
   LoadedKernel General, First, Second;
   unsigned Requests = 0;
   BlockMap Blocks;
-  KernelVariants Variants{parseInputs("0 0 0  3 0 0  4 8 4  4 12 4  5 0 8"), Blocks, false,
+  KernelVariants Variants{parseInputs("0 0 0  3 0 0  4 8 4  4 12 4  5 0 8"),
+                          {Blocks},
+                          false,
                           [this](KernelVariants &) { ++Requests; }};
 };
 
@@ -101,8 +103,8 @@ protected:
   using Three = std::array<std::uint64_t, 3>;
   Three values(format::Input::Kinds Kind, Three Pointers) const {
     const Launch Work{nullptr, FALX_KERNEL_RANGE, {}, std::as_bytes(std::span(Pointers))};
-    const std::uint32_t Offsets[] = {0, 8, 16};
-    const InputValues Values(Work, Offsets, Blocks);
+    const InputContext Context{Blocks, 1, {0, 8, 16}};
+    const InputValues Values(Work, Context);
     return {Values.of({Kind, 0, 8}), Values.of({Kind, 8, 8}), Values.of({Kind, 16, 8})};
   }
   Three allocations(Three Pointers) const { return values(format::Input::Allocation, Pointers); }
@@ -130,6 +132,21 @@ TEST_F(PointerInputsTest, ForeignAndFreedMemoryIsUnknown) {
 
 TEST_F(PointerInputsTest, OnlyDeviceMemoryIsOnTheDevice) {
   EXPECT_EQ(values(format::Input::IsOnDevice, {1000, 2000, 5000}), (Three{0, 1, 0}));
+}
+
+TEST(InputsTest, FullnessCountsSmallGroupsAsLargerOnes) {
+  const BlockMap Blocks;
+  const InputContext TenUnits{Blocks, 10};
+  const auto Fullness = [&](std::uint64_t Groups, std::uint32_t Size) {
+    Launch Work{nullptr, FALX_KERNEL_ND_RANGE, {}, {}};
+    Work.Shape.Extent[1] = Groups;
+    Work.Shape.GroupSize[0] = Size;
+    return InputValues(Work, TenUnits).of({format::Input::Fullness});
+  };
+  EXPECT_EQ(Fullness(159, 256), 0u);
+  EXPECT_EQ(Fullness(160, 256), 1u);
+  EXPECT_EQ(Fullness(1280, 1), 2u);
+  EXPECT_EQ(Fullness(1 << 20, 256), format::MostFullness);
 }
 
 TEST(InputsTest, TextThatIsDamagedOrTooNewGivesNothing) {

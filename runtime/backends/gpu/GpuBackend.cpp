@@ -60,6 +60,10 @@ public:
     return Known->second;
   }
 
+  Result<std::string> assemble(DeviceId Id, std::string_view Code) override {
+    return IsInForkedChild ? refusalAfterFork() : Driver->assemble(Id, Code);
+  }
+
   Result<ModuleId> loadModule(DeviceId Id, std::string_view Code) override {
     if (IsInForkedChild)
       return refusalAfterFork();
@@ -120,14 +124,16 @@ public:
       return refusalAfterFork();
     GpuStream &Stream = fromId<GpuStream>(Id);
     const falx_device_facts &Limits = Stream.Device.About.Facts;
+    // The program may be capturing a stream of its own.
+    const bool IsCaptured = Stream.CapturedUploads || !Stream.IsOwned;
     if (!(Work.Kernel->Facts.Flags & format::IndirectArgument))
-      return launchInParts(*Driver, Stream.Native, Work, Work.Argument, Limits);
+      return launchInParts(*Driver, Stream.Native, Work, Work.Argument, Limits, IsCaptured);
     const std::lock_guard Guard(Stream.UploadsLock);
     const Result<void *> Address = Stream.uploads().send(Work.Argument);
     if (Address.failed())
       return Address.status();
     return launchInParts(*Driver, Stream.Native, Work, std::as_bytes(std::span(&*Address, 1)),
-                         Limits);
+                         Limits, IsCaptured);
   }
 
   Status copy(StreamId Id, const Copy &Work) override {

@@ -46,6 +46,8 @@ struct KernelCall {
   std::span<const std::byte> Argument;
   /// All the blocks must be resident at once.
   bool IsCooperative = false;
+  /// It may start before the stream's previous kernel has ended.
+  bool MayStartEarly = false;
 };
 
 /// The driver's side of GraphCapture.
@@ -90,6 +92,9 @@ public:
   virtual PeerSupport peerSupport(DeviceId, DeviceId) { return PeerSupport::None; }
   virtual bool enablePeerAccess(DeviceId Device, DeviceId Peer) = 0;
 
+  virtual Result<std::string> assemble(DeviceId, std::string_view /*Code*/) {
+    return std::string();
+  }
   /// `Code` outlives the module.
   virtual Result<Handle> loadModule(DeviceId Device, const std::string &Code) = 0;
   virtual Status unloadModule(Handle Module) = 0;

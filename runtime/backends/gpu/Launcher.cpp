@@ -42,7 +42,8 @@ void chooseBlock(format::Grid &Shape, const LoadedKernel &Kernel, const falx_dev
 } // namespace
 
 Status launchInParts(GpuDriver &Driver, Handle Stream, const Launch &Work,
-                     std::span<const std::byte> Argument, const falx_device_facts &Device) {
+                     std::span<const std::byte> Argument, const falx_device_facts &Device,
+                     bool IsCaptured) {
   KernelCall Call{reinterpret_cast<void *>(Work.Kernel->Id), {}, Work.Shape, Argument};
   format::Grid &Shape = Call.Shape;
   const bool IsRange = Work.Kind == FALX_KERNEL_RANGE;
@@ -50,6 +51,8 @@ Status launchInParts(GpuDriver &Driver, Handle Stream, const Launch &Work,
   assert(Argument.size() <= format::MaxDirectArgumentBytes);
   // A single block has no other to wait for, and not every device has cooperative launches.
   Call.IsCooperative = Work.SyncsGroups && Shape.Extent[0] * Shape.Extent[1] * Shape.Extent[2] > 1;
+  Call.MayStartEarly = (Work.Kernel->Facts.Flags & format::AwaitsPreviousKernel) &&
+                       !Call.IsCooperative && !IsCaptured;
   if (IsRange)
     chooseBlock(Shape, *Work.Kernel, Device);
 
@@ -61,6 +64,8 @@ Status launchInParts(GpuDriver &Driver, Handle Stream, const Launch &Work,
     PerBlock[Axis] = !IsRange ? 1 : Axis == 0 ? BlockItems : Shape.GroupSize[Axis];
     PerCall[Axis] = PerBlock[Axis] * (Axis == 0 ? MaxItemsPerCall / BlockItems : MaxBlocks);
     Shape.First[Axis] = 0;
+    if (Axis == Work.Kernel->Facts.MergeAxis)
+      PerBlock[Axis] *= Work.Kernel->Facts.MergedBlocks;
   }
 
   for (;;) {

@@ -128,8 +128,9 @@ std::optional<format::KernelFacts> findFacts(std::string_view Kernels, std::stri
       continue;
     // An older image lacks the last fields, and a newer one has more.
     format::KernelFacts Facts;
-    std::uint32_t *Fields[] = {&Facts.Flags, &Facts.SubGroupSize, &Facts.StaticLocalBytes,
-                               &Facts.PrivateBytes, &Facts.ItemsPerThread};
+    std::uint32_t *Fields[] = {&Facts.Flags,        &Facts.SubGroupSize,   &Facts.StaticLocalBytes,
+                               &Facts.PrivateBytes, &Facts.ItemsPerThread, &Facts.MergedBlocks,
+                               &Facts.MergeAxis};
     const auto Numbers = splitList(Line.substr(Kernel.size()), ' ');
     for (std::size_t I = 0; I != Numbers.size() && I != std::size(Fields); ++I)
       if (!readNumber(Numbers[I], *Fields[I]))

@@ -32,7 +32,7 @@ public:
   /// Leaves a sound file of this key as it is. Makes room by removing the files used longest ago.
   void store(const Digest &Key, const Image &Built) const;
 
-  /// The same for a short text, which is empty if it is absent. A new one replaces the old.
+  /// The same for bytes that are no image. An absent note is empty, and a new one replaces the old.
   std::string findNote(const Digest &Key) const;
   void storeNote(const Digest &Key, std::string_view Text) const;
 

@@ -16,9 +16,12 @@ static std::string atLocation(registry::Site Kernel) {
 /// One image, loaded on one device.
 class Program {
 public:
-  static Result<std::shared_ptr<Program>> load(const Image &Code, Device &Dev, Tracer *Trace) {
+  /// `Assembled`, unless it is empty, stands in for the payload.
+  static Result<std::shared_ptr<Program>> load(const Image &Code, Device &Dev, Tracer *Trace,
+                                               std::string_view Assembled = {}) {
     const TraceScope Loading(Trace, "build", "load", Code.view().Arch);
-    const Result<ModuleId> Module = Dev.backend().loadModule(Dev.id(), Code.view().Payload);
+    const Result<ModuleId> Module =
+        Dev.backend().loadModule(Dev.id(), Assembled.empty() ? Code.view().Payload : Assembled);
     if (Module.failed())
       return Module.status();
     return std::make_shared<Program>(Dev.backend(), *Module, Code.view());
@@ -56,11 +59,6 @@ private:
   OnceMap<std::string, std::shared_ptr<KernelCode>> Kernels;
 };
 
-Result<Loader::SharedProgram> Loader::loadOnce(const SharedImage &Code, Device &Dev) {
-  return Loaded.get({Dev.ordinal(), std::string(Code->view().Checksum)},
-                    [&] { return Program::load(*Code, Dev, Trace); });
-}
-
 Result<Loader::SharedProgram> Loader::choose(std::string_view Symbol, registry::Site Definition,
                                              Device &Dev, Constants Values) {
   const CodeTarget &Target = Dev.backend().codeTarget(Dev.id());
@@ -91,7 +89,8 @@ Result<Loader::SharedProgram> Loader::choose(std::string_view Symbol, registry::
       Ir->failed() ? Ir->status() : Builds->build(**Ir, Symbol, Values, Target, Trace);
   if (Code.failed())
     return Code.status();
-  return loadOnce(*Code, Dev);
+  return Loaded.get({Dev.ordinal(), std::string((*Code)->view().Checksum)},
+                    [&] { return Program::load(**Code, Dev, Trace); });
 }
 
 Result<SharedKernel> Loader::findIn(const Result<SharedProgram> &Holder,
@@ -149,9 +148,26 @@ Result<SharedImage> Loader::buildVariant(const KernelCode &General,
                        Assumed);
 }
 
+std::string Loader::assemble(const Image &Code, Device &Dev) const {
+  Backend &TheBackend = Dev.backend();
+  const Digest Key = Digest()
+                         .add(Code.view().Checksum)
+                         .add(TheBackend.codeTarget(Dev.id()).Arch)
+                         .add(Dev.facts().driver_version);
+  if (std::string Kept = Builds->disk().findNote(Key); !Kept.empty())
+    return Kept;
+  const Result<std::string> Made = TheBackend.assemble(Dev.id(), Code.view().Payload);
+  if (Made.failed() || Made->empty())
+    return {};
+  Builds->disk().storeNote(Key, *Made);
+  return *Made;
+}
+
 Result<SharedKernel> Loader::loadVariant(const KernelCode &General, const SharedImage &Variant) {
   const RuntimeCall Loading;
-  return findIn(loadOnce(Variant, *General.Dev), General);
+  Device &Dev = *General.Dev;
+  const auto Load = [&] { return Program::load(*Variant, Dev, Trace, assemble(*Variant, Dev)); };
+  return findIn(Loaded.get({Dev.ordinal(), std::string(Variant->view().Checksum)}, Load), General);
 }
 
 } // namespace falx

@@ -48,7 +48,8 @@ private:
 
   Result<SharedProgram> choose(std::string_view Symbol, registry::Site Definition, Device &Dev,
                                Constants Values);
-  Result<SharedProgram> loadOnce(const SharedImage &Code, Device &Dev);
+  /// See Backend::assemble. The disk keeps the result, which is empty after a failure.
+  std::string assemble(const Image &Code, Device &Dev) const;
 
   Result<SharedKernel> findIn(const Result<SharedProgram> &Holder, const KernelOrigin &Origin);
 

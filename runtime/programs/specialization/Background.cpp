@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace falx {
 
@@ -42,12 +43,13 @@ void Background::runUnlessStopped(const std::function<void()> &Step) {
     Step();
 }
 
-void Background::stop() {
-  if (isInForkedChild())
-    return;
+bool Background::stop() {
+  // The child of a fork has none of the threads, and may have inherited the locks as held.
+  if (getpid() != Owner)
+    return false;
   const std::lock_guard StepLock(StepMutex), Lock(Mutex);
-  Stopped = true;
   Changed.notify_all();
+  return !std::exchange(Stopped, true);
 }
 
 void Background::serve() {

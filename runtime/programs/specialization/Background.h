@@ -30,10 +30,8 @@ public:
   void runUnlessStopped(const std::function<void()> &Step);
 
   /// Starts no more jobs. Those that are running go on, so that exit need not wait for them.
-  void stop();
-
-  /// The child of a fork has none of the threads, and may have inherited the locks as held.
-  bool isInForkedChild() const { return getpid() != Owner; }
+  /// Returns whether this call was the one that stopped it.
+  bool stop();
 
 private:
   void serve();

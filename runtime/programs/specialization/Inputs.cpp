@@ -12,7 +12,7 @@ using format::Input;
 static bool isKnown(Input Of) {
   if (Of.Kind >= Input::Scalar && Of.Kind <= Input::IsOnDevice)
     return Of.Size <= sizeof(std::uint64_t);
-  return Of.Kind <= Input::IsSmall && Of.Offset < 3;
+  return Of.Kind <= Input::Fullness && Of.Offset < 3;
 }
 
 /// Each entry is the three numbers of an input, and then a value if `HasValues`.
@@ -68,6 +68,9 @@ static std::string describe(Input Of, std::uint64_t Value) {
     return "aligned pointer at " + Offset;
   case Input::Allocation:
     return "pointer at " + Offset + " into allocation " + std::to_string(Value);
+  case Input::Fullness:
+    return "fills the device " +
+           std::to_string(1 << std::min<std::uint64_t>(Value, format::MostFullness)) + " times";
   default:
     return "device pointer at " + Offset;
   }
@@ -80,9 +83,26 @@ std::string describe(const Assumptions &Assumed) {
   return Text;
 }
 
+std::uint64_t InputValues::fullness() const {
+  // A compute unit holds 2,048 work-items, in at most 32 groups.
+  constexpr std::uint64_t UnitItems = 2048, SmallestGroup = UnitItems / 32;
+  const auto &[Extent, Size] = std::tie(Work.Shape.Extent, Work.Shape.GroupSize);
+  const std::uint64_t Group =
+      Work.Kind == FALX_KERNEL_RANGE
+          ? 1
+          : std::max(std::uint64_t{Size[0]} * Size[1] * Size[2], SmallestGroup);
+  const std::uint64_t Items = Extent[0] * Extent[1] * Extent[2] * Group;
+  unsigned Fullness = 0;
+  while (Fullness < format::MostFullness && Items >= Context.ComputeUnits * UnitItems * 2
+                                                         << Fullness)
+    ++Fullness;
+  return Fullness;
+}
+
 std::uint64_t InputValues::whereItPoints(Input Wanted) const {
-  const std::size_t Own = std::ranges::find(PointerOffsets, Wanted.Offset) - PointerOffsets.begin();
-  if (Own == PointerOffsets.size())
+  const auto &Offsets = Context.PointerOffsets;
+  const std::size_t Own = std::ranges::find(Offsets, Wanted.Offset) - Offsets.begin();
+  if (Own == Offsets.size())
     return 0;
   const BlockMap::Pointer &Asked = Pointers[Own];
   if (Wanted.Kind == Input::IsOnDevice)

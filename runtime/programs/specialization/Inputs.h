@@ -21,17 +21,22 @@ std::string spell(const Assumptions &Assumed);
 /// For the trace, as in "group size 0 = 256, bytes 8 to 11 = 40".
 std::string describe(const Assumptions &Assumed);
 
+/// What the values of inputs depend on, besides the launch.
+struct InputContext {
+  const BlockMap &Blocks;
+  std::uint32_t ComputeUnits = 1;
+  /// Of the inputs that ask what a pointer points into.
+  std::vector<std::uint32_t> PointerOffsets = {};
+};
+
 /// The values that inputs have in one launch.
 class InputValues {
 public:
-  /// `PointerOffsets` are those of the inputs that ask what a pointer points into.
-  InputValues(const Launch &Work, std::span<const std::uint32_t> PointerOffsets,
-              const BlockMap &Blocks)
-      : Work(Work), PointerOffsets(PointerOffsets) {
-    for (const std::uint32_t Offset : PointerOffsets)
+  InputValues(const Launch &Work, const InputContext &Context) : Work(Work), Context(Context) {
+    for (const std::uint32_t Offset : Context.PointerOffsets)
       Pointers.push_back({argumentBytes(Offset, format::AddressBytes)});
     if (!Pointers.empty())
-      Blocks.locate({Pointers.begin(), Pointers.size()});
+      Context.Blocks.locate({Pointers.begin(), Pointers.size()});
   }
 
   std::uint64_t of(format::Input Wanted) const {
@@ -48,6 +53,8 @@ public:
       return argumentBytes(Wanted.Offset, Wanted.Size);
     case format::Input::IsAligned:
       return argumentBytes(Wanted.Offset, Wanted.Size) % format::AssumedAlignment == 0;
+    case format::Input::Fullness:
+      return fullness();
     default:
       return whereItPoints(Wanted);
     }
@@ -77,10 +84,11 @@ private:
     return Value;
   }
 
+  std::uint64_t fullness() const;
   std::uint64_t whereItPoints(format::Input Wanted) const;
 
   const Launch &Work;
-  const std::span<const std::uint32_t> PointerOffsets;
+  const InputContext &Context;
   SmallVector<BlockMap::Pointer, 16> Pointers;
 };
 

@@ -7,14 +7,14 @@ namespace falx {
 
 using format::Input;
 
-KernelVariants::KernelVariants(const std::vector<Input> &Inputs, const BlockMap &Blocks,
+KernelVariants::KernelVariants(const std::vector<Input> &Inputs, InputContext Given,
                                bool IsAlwaysHot, std::function<void(KernelVariants &)> WhenHot)
-    : Blocks(Blocks), IsAlwaysHot(IsAlwaysHot), WhenHot(std::move(WhenHot)) {
+    : Context(std::move(Given)), IsAlwaysHot(IsAlwaysHot), WhenHot(std::move(WhenHot)) {
   for (const Input &Each : Inputs) {
     Histories.push_back({Each});
     if ((Each.Kind == Input::Allocation || Each.Kind == Input::IsOnDevice) &&
-        std::ranges::count(PointerOffsets, Each.Offset) == 0)
-      PointerOffsets.push_back(Each.Offset);
+        std::ranges::count(Context.PointerOffsets, Each.Offset) == 0)
+      Context.PointerOffsets.push_back(Each.Offset);
   }
 }
 
@@ -34,7 +34,7 @@ const LoadedKernel *KernelVariants::find(const InputValues &Values) const {
 }
 
 const LoadedKernel &KernelVariants::choose(const Launch &Work) {
-  const InputValues Values(Work, PointerOffsets, Blocks);
+  const InputValues Values(Work, Context);
   const LoadedKernel *Found = find(Values);
   if (!Found && noteUnserved(Work, Values)) {
     WhenHot(*this);
@@ -66,7 +66,9 @@ Assumptions KernelVariants::steadyInputs() const {
   Assumptions Steady;
   for (const auto &[Of, Latest, HasChanged] : Histories) {
     // To know that a launch is large, or a pointer misaligned or unknown, gains nothing.
-    const bool IsUseless = Latest == 0 && (Of.Kind == Input::IsSmall || Of.Kind > Input::Scalar);
+    const bool IsUseless =
+        Latest == 0 && (Of.Kind == Input::IsSmall || Of.Kind == Input::IsAligned ||
+                        Of.Kind == Input::Allocation || Of.Kind == Input::IsOnDevice);
     if (Latest && !IsUseless && (!HasChanged || Of.Kind == Input::GroupSize))
       Steady.push_back({Of, *Latest});
   }

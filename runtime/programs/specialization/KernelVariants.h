@@ -29,7 +29,7 @@ public:
 
   /// `WhenHot` is called, with no lock held, when the launches that no variant serves have earned
   /// one: at once if `IsAlwaysHot`. It is not called again until `add` has been.
-  KernelVariants(const std::vector<format::Input> &Inputs, const BlockMap &Blocks, bool IsAlwaysHot,
+  KernelVariants(const std::vector<format::Input> &Inputs, InputContext Context, bool IsAlwaysHot,
                  std::function<void(KernelVariants &)> WhenHot);
 
   /// The code to run in place of `Work.Kernel`.
@@ -62,11 +62,9 @@ private:
   bool noteUnserved(const Launch &Work, const InputValues &Values);
   void publish(Assumptions Assumed, const LoadedKernel &Code);
 
-  const BlockMap &Blocks;
+  InputContext Context;
   const bool IsAlwaysHot;
   const std::function<void(KernelVariants &)> WhenHot;
-  /// See InputValues.
-  std::vector<std::uint32_t> PointerOffsets;
   /// Oldest first, which is also most specialised first. Those below Count never change.
   std::array<Variant, 2 * MostKept> Variants;
   std::atomic<unsigned> Count{0};

@@ -52,9 +52,10 @@ void Specializer::watch(const KernelCode &General) {
       Builds.post([this, &General, &Variants] { specialize(General, Variants); }, BuildDelay);
   };
   (void)Watched.get(&General, [&]() -> Result<std::shared_ptr<KernelVariants>> {
-    auto Variants = std::make_shared<KernelVariants>(parseInputs(General.Inputs),
-                                                     General.Dev->memory().blocks(),
-                                                     Mode == Specialization::Always, WhenHot);
+    auto Variants = std::make_shared<KernelVariants>(
+        parseInputs(General.Inputs),
+        InputContext{General.Dev->memory().blocks(), General.Dev->facts().compute_units},
+        Mode == Specialization::Always, WhenHot);
     recall(General, *Variants);
     General.Variants = Variants.get();
     return Variants;
@@ -97,8 +98,7 @@ void Specializer::build(const KernelCode &General, const Assumptions &Assumed,
 void Specializer::awaitBuilds() { Builds.awaitIdle(LongestWait); }
 
 void Specializer::stop() {
-  Builds.stop();
-  if (Mode == Specialization::WhenHot && !Builds.isInForkedChild())
+  if (Builds.stop() && Mode == Specialization::WhenHot)
     listUnbuilt();
 }
 

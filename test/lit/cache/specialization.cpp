@@ -1,7 +1,6 @@
 // The life of a variant, with the real compiler and the fake HIP library.
 // RUN: rm -rf %t && mkdir -p %t/lib && cd %t && export FALX_CACHE_DIR=%t/cache FALX_DEVICE=hip
 // RUN: export FALX_HIP_LIBRARY=%falx_build/unittests/lib/libfake-hip6.so FALX_TRACE=trace.json
-// RUN: export FALX_SPECIALIZE=on
 // RUN: %falx -O2 --offload-arch=gfx942 %s -o app
 //
 // A kernel that is not hot is left alone, and so is every kernel if the user says so.
@@ -12,7 +11,7 @@
 // A hot one is compiled in the background, for the values that did not change.
 // RUN: ./app 200 await-files | grep -x compiled
 // RUN: cat cache/*/*.falx | llvm-strings | FileCheck %s --check-prefix=ASSUMED
-// ASSUMED: {{^}} 0 0 0 64 2 0 0 0 3 0 0 1 4 8 4 12345 5 0 8 1{{$}}
+// ASSUMED: {{^}} 0 0 0 64 1 0 0 4 2 0 0 0 3 0 0 1 4 8 4 12345 5 0 8 1 8 0 0 0{{$}}
 //
 // The next run loads it along with the general code, and compiles nothing.
 // RUN: env FALX_SPECIALIZE=always ./app 200 | grep -x 'no compile'

@@ -1,7 +1,7 @@
 // Kernels give the same bits with specialisation off, forced, arriving in mid-run, and from the disk.
 // Only a GPU specialises; on the CPU this checks the values alone.
 // RUN: rm -rf %t.cache && %falx -O2 %s -o %t
-// RUN: export FALX_CACHE_DIR=%t.cache FALX_SPECIALIZE=on
+// RUN: export FALX_CACHE_DIR=%t.cache
 // RUN: env FALX_SPECIALIZE=off %t > %t.off
 // RUN: env FALX_SPECIALIZE=always %t | diff - %t.off
 // RUN: %t | diff - %t.off

@@ -16,10 +16,11 @@ class rough;
 class relaxed;
 class halves;
 class counts;
+class sums;
 void run(quad *from, quad *to, volatile int *data, float *real, int unused, int divisor) {
-  // The group size, 32-bit ids, the integer and the two pointers, but not what the kernel ignores.
+  // The shape of the launch, the integer and the two pointers, but not what the kernel ignores.
   // RUN: %{ptx} --only=_ZTS6copies --packed | llvm-strings | %{check}=INPUTS
-  // INPUTS: _ZTS6copies 0 0 0 3 0 0 4 20 4 5 0 8 5 8 8 6 0 8 6 8 8{{$}}
+  // INPUTS: _ZTS6copies 0 0 0 1 0 0 3 0 0 4 20 4 5 0 8 5 8 8 8 0 0 6 0 8 6 8 8{{$}}
   // RUN: %{ptx} --only=_ZTS6copies | %{check}=GENERAL --implicit-check-not=ld.global.v
   // GENERAL: div.{{[su]}}32
   // RUN: %{ptx} --only=_ZTS6copies --assume=0,0,0,128,3,0,0,1,4,20,4,8,5,0,8,1,5,8,8,1 \
@@ -68,7 +69,8 @@ void run(quad *from, quad *to, volatile int *data, float *real, int unused, int 
   });
 
   // Regrouping is settled before any value is known. The loop is still unrolled.
-  // RUN: %{ptx} --only=_ZTS7relaxed --assume=4,8,4,4 | %{check}=SETTLED --implicit-check-not=bra
+  // RUN: %{compile} --offload-arch=sm_89 --only=_ZTS7relaxed --assume=4,8,4,4 \
+  // RUN:   | %{check}=SETTLED --implicit-check-not=bra
   // SETTLED-COUNT-4: fma.rn.f32
   kernel<relaxed>([real, divisor] {
 #pragma clang fp reassociate(on) contract(fast)
@@ -78,6 +80,16 @@ void run(quad *from, quad *to, volatile int *data, float *real, int unused, int 
       sum = sum * sum + product;
     }
     real[0] = sum;
+  });
+
+  // A launch that leaves the GPU half empty gets longer loops.
+  // RUN: %{ptx} --only=_ZTS4sums --assume=4,8,4,4096,8,0,0,1 | grep -a ld.global | count 8
+  // RUN: %{ptx} --only=_ZTS4sums --assume=4,8,4,4096,8,0,0,0 | grep -a ld.global | count 64
+  kernel<sums>([real, divisor] {
+    float sum = 0;
+    for (int i = 0; i < divisor; ++i)
+      sum += real[i * 1024 + item()];
+    real[item()] = sum;
   });
 
   // 0x40000000 is 2.

@@ -1,7 +1,7 @@
 // A kernel that walks along the rows of a tile reads them 16 bytes at a time where their width
 // allows, and still serves any other width.
 // RUN: %device_pass %s > %t.ll
-// RUN: falx-device-compile %t.ll --kind=nd_range --offload-arch=sm_90 | FileCheck %s
+// RUN: falx-device-compile %t.ll --kind=nd_range --offload-arch=sm_89 | FileCheck %s
 // RUN: falx-device-compile %t.ll --kind=nd_range --offload-arch=gfx942 | llvm-objdump -d - \
 // RUN:   | FileCheck %s --check-prefix=AMD
 #include "bare_kernel.hpp"

@@ -1,7 +1,7 @@
 // The tuning of range kernels that are written with SYCL's own types, on both kinds of GPU.
 // RUN: rm -rf %t && mkdir %t
-// RUN: %falx -O2 --offload-arch=sm_90,gfx942 --falx-save-images=%t -c %s -o %t/out.o
-// RUN: FileCheck %s < %t/*.sm_90.ptx
+// RUN: %falx -O2 --offload-arch=sm_89,gfx942 --falx-save-images=%t -c %s -o %t/out.o
+// RUN: FileCheck %s < %t/*.sm_89.ptx
 // RUN: llvm-objdump -d %t/*.gfx942.hsaco | FileCheck %s --check-prefix=AMD
 #include <sycl/sycl.hpp>
 

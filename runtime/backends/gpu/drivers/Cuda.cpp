@@ -29,7 +29,7 @@ constexpr Attributes CudaAttributes{.MaxThreads = 1,
 constexpr int MajorAttribute = 75, MinorAttribute = 76, ManagedAttribute = 83;
 constexpr int StaticLocalOfFunction = 1, MaxDynamicLocalOfFunction = 8;
 constexpr int MemoryTypeOfPointer = 2, PointerIsManaged = 8;
-constexpr int ErrorLogOption = 5, ErrorLogSizeOption = 6;
+constexpr int ErrorLogOption = 5, ErrorLogSizeOption = 6, PtxInput = 1;
 
 /// CUDA_MEMCPY2D.
 struct RowCopy {
@@ -44,6 +44,21 @@ struct RowCopy {
   };
   Side From, To;
   std::size_t RowBytes, Rows;
+};
+
+/// CUlaunchAttribute, set to allow a programmatic dependent launch.
+struct EarlyStart {
+  int Id = 6;
+  alignas(8) int Value[16] = {1};
+};
+
+/// CUlaunchConfig.
+struct LaunchSettings {
+  std::array<unsigned, 3> Blocks, Threads;
+  unsigned LocalBytes;
+  void *Stream;
+  const EarlyStart *Attributes;
+  unsigned AttributeCount;
 };
 
 class Cuda final : public CudaLikeDriver {
@@ -100,6 +115,21 @@ public:
            isPeerEnabled(attempt(EnablePeer, Contexts[Peer], 0));
   }
 
+  /// Unlike the loader, the linker compiles PTX with no lock on the context.
+  Result<std::string> assemble(DeviceId Device, std::string_view Code) override {
+    void *Linker = nullptr, *Made = nullptr;
+    std::size_t Bytes = 0;
+    if (Status Begun = callOn(Device, LinkCreate, 0, nullptr, nullptr, &Linker); Begun.failed())
+      return Begun;
+    Status Outcome =
+        call(LinkAdd, Linker, PtxInput, Code.data(), Code.size(), nullptr, 0, nullptr, nullptr);
+    if (!Outcome.failed())
+      Outcome = call(LinkComplete, Linker, &Made, &Bytes);
+    std::string Machine = Outcome.failed() ? "" : std::string(static_cast<char *>(Made), Bytes);
+    attempt(LinkDestroy, Linker);
+    return Outcome.failed() ? Outcome : Result<std::string>(std::move(Machine));
+  }
+
   Result<Handle> loadModule(DeviceId Device, const std::string &Code) override {
     char Log[4096] = {};
     int Options[] = {ErrorLogOption, ErrorLogSizeOption};
@@ -125,6 +155,20 @@ public:
     if (!Outcome.failed())
       Outcome = call(SetFunctionAttribute, Kernel, MaxDynamicLocalOfFunction, *Total - Static);
     return Outcome.failed() ? Outcome : Found;
+  }
+
+  Status launch(Handle Stream, const KernelCall &Call) override {
+    if (!Call.MayStartEarly)
+      return CudaLikeDriver::launch(Stream, Call);
+    static constexpr EarlyStart Early;
+    const LaunchSettings Settings{Call.Blocks,
+                                  std::to_array(Call.Shape.GroupSize),
+                                  Call.Shape.LocalBytes,
+                                  Stream.Native,
+                                  &Early,
+                                  1};
+    const void *Parameters[] = {&Call.Shape, Call.Argument.data()};
+    return callOn(Stream.Device, LaunchWith, &Settings, Call.Function, Parameters, nullptr);
   }
 
   Status copy(Handle Stream, const CopySide &To, const CopySide &From, std::size_t Bytes) override {
@@ -213,6 +257,13 @@ private:
   const Function<unsigned, int *, void **, const void *> PointerAttributes{
       Lib, "cuPointerGetAttributes"};
   const Function<void **, const void *, unsigned, int *, void **> Load{Lib, "cuModuleLoadDataEx"};
+  const Function<unsigned, int *, void **, void **> LinkCreate{Lib, "cuLinkCreate_v2"};
+  const Function<void *, int, const void *, std::size_t, const char *, unsigned, int *, void **>
+      LinkAdd{Lib, "cuLinkAddData_v2"};
+  const Function<void *, void **, std::size_t *> LinkComplete{Lib, "cuLinkComplete"};
+  const Function<void *> LinkDestroy{Lib, "cuLinkDestroy"};
+  const Function<const LaunchSettings *, void *, const void **, void **> LaunchWith{
+      Lib, "cuLaunchKernelEx"};
   const Function<void *, int, int> SetFunctionAttribute{Lib, "cuFuncSetAttribute"};
   const Function<void *, const void *, std::size_t, void *> CopyBytes{Lib, "cuMemcpyAsync"};
   const Function<const RowCopy *, void *> CopyRows{Lib, "cuMemcpy2DAsync_v2"};
