@@ -74,8 +74,10 @@ Error lower(Unit &Work, const Vendor &Gpu) {
   const bool Tune = Work.Choices.OptLevel >= 2;
   for (Kernel &K : Work.Kernels) {
     forgetFalseConvergence(*K.Entry);
-    if (Tune)
+    if (Tune) {
+      expandStructCopies(*K.Entry);
       K.Facts.ItemsPerThread = chooseItemsPerThread(K);
+    }
     buildEntry(K, Gpu);
     if (Tune && K.Traits.Kind == FALX_KERNEL_ND_RANGE)
       specializeForAlignedRows(*K.Entry);

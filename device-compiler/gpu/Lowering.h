@@ -37,6 +37,9 @@ void buildEntry(Kernel &K, const Vendor &Gpu);
 /// The metadata for a loop with one such hint as "llvm.loop.unroll.full".
 llvm::MDNode *loopHint(llvm::LLVMContext &Context, llvm::StringRef Name);
 
+/// Turns each copy of a small struct from memory to memory into loads and stores.
+void expandStructCopies(llvm::Function &Entry);
+
 /// Adds a faster copy of an nd-range entry that reads along the rows of a local accessor.
 void specializeForAlignedRows(llvm::Function &Entry);
 
