@@ -76,6 +76,12 @@ TEST_F(SpecializerTest, ASmallProgramIsLoadedAtItsFirstAllocation) {
   allocateAndFree();
 }
 
+TEST_F(SpecializerTest, AFewKernelsThatNeedTheJitAreBuiltAtTheFirstAllocation) {
+  const MockModule Other{{{"Linked"}}, {kernelIr("other")}};
+  EXPECT_CALL(Compiler, Call).Times(1);
+  allocateAndFree();
+}
+
 TEST_F(SpecializerTest, ALargeProgramIsLoadedAsItsKernelsAreLaunched) {
   const MockModule Large{
       {{"Large"}}, {{image(std::string(1 << 20, ' '), {{key::Kernels, "Large 0 64"}}), 0, 1}}};

@@ -3,6 +3,8 @@
 namespace falx {
 
 static constexpr std::size_t MostKernels = 64;
+/// Kernels with no image for the target, such as those that call a function in another file.
+static constexpr std::size_t MostJitKernels = 8;
 /// NVIDIA's driver takes about a second to compile this much PTX for the first time.
 static constexpr std::size_t MostCodeBytes = std::size_t{512} << 10;
 
@@ -12,16 +14,21 @@ std::vector<DefinedKernel> kernelsOfSmallProgram(const CodeTarget &Target) {
 
   std::vector<DefinedKernel> Kernels;
   std::set<std::string> Images;
-  std::size_t CodeBytes = 0;
+  std::size_t CodeBytes = 0, JitKernels = 0;
   for (const KernelIdentity *Each : registry::allKernels()) {
     const std::optional<registry::Site> Definition = registry::definitionOf(*Each);
     const auto Native = Definition ? findNativeImage(*Definition, Target) : std::nullopt;
-    if (!Native || Native->UsesConstants)
+    if (!Definition || (Native && Native->UsesConstants))
       continue;
+    JitKernels += !Native;
     Kernels.push_back({Each, *Definition});
-    if (Images.insert(Native->Place.Checksum).second)
+    if (Native && Images.insert(Native->Place.Checksum).second)
       CodeBytes += Native->CodeBytes;
   }
+  if (JitKernels > MostJitKernels)
+    std::erase_if(Kernels, [&](const DefinedKernel &Each) {
+      return !findNativeImage(Each.Definition, Target);
+    });
   return CodeBytes <= MostCodeBytes ? Kernels : std::vector<DefinedKernel>();
 }
 

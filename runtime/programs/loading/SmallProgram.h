@@ -10,7 +10,7 @@ struct DefinedKernel {
   registry::Site Definition;
 };
 
-/// The kernels that were built ahead of time for the target, or none if the program is not small.
+/// None if the program is not small. Kernels that need the JIT are left out unless they are few.
 std::vector<DefinedKernel> kernelsOfSmallProgram(const CodeTarget &Target);
 
 } // namespace falx
