@@ -32,7 +32,8 @@ static void maskInKernel(StringRef Kernel, std::string &Masked) {
     Masked += Newline;
     SmallVector<StringRef, 4> Parts;
     unsigned StoredBits = 0, RegisterBits = 0;
-    if (Line.starts_with("\tst.") && Store.match(Line, &Parts) && PossibleFloats.contains(Parts[3])) {
+    if (Line.starts_with("\tst.") && Store.match(Line, &Parts) &&
+        PossibleFloats.contains(Parts[3])) {
       to_integer(Parts[2], StoredBits);
       RegisterBits = Parts[3].starts_with("rd") ? 64 : Parts[3].starts_with("rs") ? 16 : 32;
     }
