@@ -43,7 +43,9 @@ def declarations(part_of_name: str) -> Iterator[Node]:
     dump = ["-Xclang", "-ast-dump=json", "-Xclang", f"-ast-dump-filter={part_of_name}"]
     text = run([*CLANG, "-fsyntax-only", *dump], INCLUDES)
     # The dump is a sequence of objects, each of which starts a line.
-    yield from json.loads("[" + text.replace("\n{", ",{") + "]")
+    nodes = json.loads("[" + text.replace("\n{", ",{") + "]")
+    # The filter also matches paths, which are part of the names of unnamed types and lambdas.
+    yield from (node for node in nodes if part_of_name in node.get("name", ""))
 
 
 def visit(node: Node, scope: str, types: Facts, values: set[str]) -> None:
