@@ -12,24 +12,24 @@ std::vector<DefinedKernel> kernelsOfSmallProgram(const CodeTarget &Target) {
   if (registry::kernelCount() > MostKernels)
     return {};
 
-  std::vector<DefinedKernel> Kernels;
+  std::vector<DefinedKernel> Kernels, AheadOfTime;
   std::set<std::string> Images;
-  std::size_t CodeBytes = 0, JitKernels = 0;
+  std::size_t CodeBytes = 0;
   for (const KernelIdentity *Each : registry::allKernels()) {
     const std::optional<registry::Site> Definition = registry::definitionOf(*Each);
     const auto Native = Definition ? findNativeImage(*Definition, Target) : std::nullopt;
     if (!Definition || (Native && Native->UsesConstants))
       continue;
-    JitKernels += !Native;
     Kernels.push_back({Each, *Definition});
-    if (Native && Images.insert(Native->Place.Checksum).second)
+    if (!Native)
+      continue;
+    AheadOfTime.push_back(Kernels.back());
+    if (Images.insert(Native->Place.Checksum).second)
       CodeBytes += Native->CodeBytes;
   }
-  if (JitKernels > MostJitKernels)
-    std::erase_if(Kernels, [&](const DefinedKernel &Each) {
-      return !findNativeImage(Each.Definition, Target);
-    });
-  return CodeBytes <= MostCodeBytes ? Kernels : std::vector<DefinedKernel>();
+  if (CodeBytes > MostCodeBytes)
+    return {};
+  return Kernels.size() - AheadOfTime.size() <= MostJitKernels ? Kernels : AheadOfTime;
 }
 
 } // namespace falx
