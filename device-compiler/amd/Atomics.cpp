@@ -1,5 +1,6 @@
 #include "device-compiler/amd/Atomics.h"
 
+#include "device-compiler/Pointers.h"
 #include "device-compiler/gpu/Parameters.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -27,8 +28,7 @@ void describeAtomics(Kernel &K, const Unit &Work) {
     const auto *Update = dyn_cast<AtomicRMWInst>(&I);
     if (!Update)
       continue;
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(Update->getPointerOperand(), Objects, nullptr, /*MaxLookup=*/0);
+    const auto Objects = objectsBehind(Update->getPointerOperand());
     const auto GoesThrough = [&](ArrayRef<uint32_t> Offsets) {
       return Work.Choices.UnsafeAtomics ||
              all_of(Objects, [&](const Value *Object) { return isPointerAt(Object, Offsets); });

@@ -1,5 +1,6 @@
 #include "device-compiler/gpu/Aliasing.h"
 
+#include "device-compiler/Pointers.h"
 #include "device-compiler/Retarget.h"
 
 #include "llvm/Analysis/ScopedNoAliasAA.h"
@@ -26,12 +27,6 @@ Scopes scopesIn(const MDNode *List) {
 }
 
 const MDNode *domainOf(const MDNode *Scope) { return AliasScopeNode(Scope).getDomain(); }
-
-SmallVector<const Value *, 4> objectsBehind(const Value *Pointer) {
-  SmallVector<const Value *, 4> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-  return Objects;
-}
 
 /// Whether `Pointer` is into a work-item's or a work-group's own memory.
 bool isOffGlobalMemory(const Value *Pointer) {

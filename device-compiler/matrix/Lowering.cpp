@@ -5,12 +5,12 @@
 
 #include "device-compiler/Builtins.h"
 #include "device-compiler/Diagnostics.h"
+#include "device-compiler/Pointers.h"
 #include "device-compiler/matrix/Operations.h"
 #include "format/Matrix.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -27,8 +27,7 @@ bool isMatrixCall(const Instruction &I) {
 }
 
 bool isInLocalMemory(const Value *Pointer) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  const auto Objects = objectsBehind(Pointer);
   return all_of(Objects, [](const Value *Object) {
     return calledBuiltin(*Object) == Builtin::LocalMemory ||
            calledBuiltin(*Object) == Builtin::StaticLocalMemory;

@@ -4,9 +4,9 @@
 // fence within the group needs no instruction at all. Both are first given the scope of a single
 // thread, which keeps the lanes of vector code from updating one address at once. When the vector
 // code has been made, they become plain loads and stores.
+#include "device-compiler/Pointers.h"
 #include "device-compiler/cpu/Steps.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -32,8 +32,7 @@ void narrowLocalAtomics(Function &Body) {
   for (Instruction &I : instructions(Body)) {
     if (!I.isAtomic() || isa<FenceInst>(I))
       continue;
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(I.getOperand(isa<StoreInst>(I)), Objects, nullptr, /*MaxLookup=*/0);
+    const auto Objects = objectsBehind(I.getOperand(isa<StoreInst>(I)));
     if (Objects.size() == 1 && Objects[0] == Body.getArg(param::LocalMemory))
       setAtomicSyncScopeID(&I, SyncScope::SingleThread);
   }

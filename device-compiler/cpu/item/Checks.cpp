@@ -9,6 +9,7 @@
 
 #include "device-compiler/Diagnostics.h"
 #include "device-compiler/Marks.h"
+#include "device-compiler/Pointers.h"
 #include "device-compiler/cpu/common/Calls.h"
 #include "format/Check.h"
 
@@ -205,8 +206,7 @@ private:
 
   /// Looks through loops that advance the pointer.
   static Value *baseOf(Value *Pointer) {
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+    const auto Objects = objectsBehind(Pointer);
     return Objects.size() == 1 ? const_cast<Value *>(Objects[0])
                                : getUnderlyingObject(Pointer, /*MaxLookup=*/0);
   }
