@@ -11,7 +11,7 @@
 #include "clang-plugin/language/Attributes.h"
 #include "clang-plugin/language/Language.h"
 #include "clang-plugin/passes/Findings.h"
-#include "clang-plugin/targets/NvidiaBuiltins.h"
+#include "clang-plugin/targets/NvidiaCalls.h"
 #include "device-compiler/WorkGroupStatics.h"
 
 #include "clang/AST/ASTContext.h"

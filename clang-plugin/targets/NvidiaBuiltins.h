@@ -1,7 +1,7 @@
 // NVIDIA's builtins, such as __nvvm_shfl_sync_down_f32, in a pass that has AMD's triple.
 //
 // Clang generates code only for the builtins of its own triple. So these are declared as ordinary
-// functions, from Clang's table of them, and their calls become intrinsics in the IR.
+// functions, from Clang's table of them, and NvidiaCalls.h lowers their calls in the IR.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -11,10 +11,6 @@ class ASTContext;
 class TargetOptions;
 } // namespace clang
 
-namespace llvm {
-class Module;
-} // namespace llvm
-
 namespace falx::plugin {
 
 /// Sets the options from which Clang makes its description of the GPU `Arch`, such as "sm_90".
@@ -22,7 +18,5 @@ void describeNvidiaGpu(clang::TargetOptions &Out, llvm::StringRef Arch);
 
 /// Declares those that `Arch` has and lowerNvidiaBuiltins knows.
 void declareNvidiaBuiltins(clang::ASTContext &Context, llvm::StringRef Arch);
-
-void lowerNvidiaBuiltins(llvm::Module &Code);
 
 } // namespace falx::plugin

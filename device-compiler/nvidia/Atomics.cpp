@@ -47,6 +47,10 @@ std::string instructionFor(const AtomicRMWInst &Update) {
     return Named("min.u");
   case AtomicRMWInst::UMax:
     return Named("max.u");
+  case AtomicRMWInst::UIncWrap:
+    return Named("inc.u");
+  case AtomicRMWInst::UDecWrap:
+    return Named("dec.u");
   default:
     return "";
   }
