@@ -1,5 +1,6 @@
 // Spellings that DPC++ accepts, and that programs therefore use.
 // RUN: %falx -O2 --offload-arch=gfx942 %s -o %t && %t
+#include <sycl/detail/common.hpp>
 #include <sycl/half_type.hpp>
 #include <sycl/nd_item.hpp>
 

@@ -1,0 +1,2 @@
+// DPC++ has a header of this name, which programs include.
+#include <sycl/sycl.hpp>
