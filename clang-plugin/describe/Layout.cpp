@@ -153,6 +153,7 @@ void compareLayouts(ArrayRef<KernelDecl> Kernels, const DevicePass &Pass) {
             "the device pass did not see this kernel; define and submit it outside any #if that "
             "tests __SYCL_DEVICE_ONLY__");
   }
+  compareMacroCopies(Kernels, Pass.Copies, DeviceName);
   compareSharedTypes(Agreed, Pass.SharedTypes, DeviceName);
 }
 

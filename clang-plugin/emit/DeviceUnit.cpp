@@ -71,6 +71,7 @@ public:
     if (hasFailed())
       return;
     Kernels = findKernels(Context);
+    Pass.Copies = countMacroCopies(Kernels);
     describeKernels(Compiler.getSema(), Kernels, Calls, Features, Build, Pass);
     if (!Given.HostCompiler.empty())
       spellKernelNames(Kernels, Out);

@@ -1,6 +1,7 @@
 // One run of Clang over the host's input, as a compiler for devices.
 #pragma once
 
+#include "clang-plugin/describe/MacroCopies.h"
 #include "clang-plugin/describe/SharedTypes.h"
 #include "clang-plugin/passes/Findings.h"
 #include "clang-plugin/passes/Invocations.h"
@@ -29,6 +30,7 @@ struct DevicePass {
   // What the action finds.
   header::Unit Described = {};
   std::vector<SharedType> SharedTypes = {};
+  MacroCopies Copies = {};
   bool UsesX86Intrinsics = false;
   /// Only for -E.
   std::string Text = {};
