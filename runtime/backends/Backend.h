@@ -46,6 +46,8 @@ struct BackendFacts {
   /// A stream can wait for another device's marker. Otherwise Backend::orderAfter waits for such a
   /// marker on the calling thread.
   bool OrdersAcrossDevices = true;
+  /// A read just beyond a work-group's local memory loses the device.
+  bool FaultsBeyondLocalMemory = false;
   /// How many streams of one device can usefully run side by side.
   unsigned ConcurrentStreams = 1;
 

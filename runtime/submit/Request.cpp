@@ -1,6 +1,7 @@
 #include "runtime/submit/Request.h"
 
 #include "runtime/submit/LaunchChecks.h"
+#include "runtime/submit/SpareLocalMemory.h"
 
 #include <cstring>
 
@@ -141,10 +142,12 @@ Status Request::prepareKernel(Work &Job) {
   Kernel.SyncsGroups = usesRootSync(Record);
   if (Kernel.Kernel->Facts.Flags & format::UsesRootCounter)
     Kernel.keepArgument(format::firstGlobalOffset(Kernel.Argument.size()) + format::AddressBytes);
-  if (*Shape)
-    Kernel.Shape = **Shape;
-  else
+  if (!*Shape) {
     Job = {};
+    return Checked;
+  }
+  Kernel.Shape = **Shape;
+  Kernel.Shape.LocalBytes += spareLocalBytes(Wanted, **Loaded, Dev);
   return Checked;
 }
 

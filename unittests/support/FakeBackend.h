@@ -59,6 +59,11 @@ public:
   Status unloadModule(ModuleId Module) override;
   Result<LoadedKernel> findKernel(ModuleId Module, const char *Name,
                                   const format::KernelFacts &Compiled) override;
+  /// Only local memory limits them.
+  Result<std::uint64_t> residentGroups(DeviceId, const LoadedKernel &, std::uint32_t,
+                                       std::uint32_t LocalBytes) override {
+    return std::max<std::uint64_t>(DeviceFacts.local_memory_bytes / std::max(LocalBytes, 1U), 1);
+  }
   Result<StreamId> createStream(DeviceId Device, Priority Level) override;
   Status destroyStream(StreamId Stream) override;
   Status launch(StreamId Stream, const Launch &Work) override;

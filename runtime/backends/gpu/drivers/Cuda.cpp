@@ -68,6 +68,7 @@ public:
     Facts.Platform.name = "Falx CUDA";
     Facts.Platform.vendor = "NVIDIA Corporation";
     Facts.HostCopiesBlock = true;
+    Facts.FaultsBeyondLocalMemory = true;
   }
 
   ~Cuda() override {
