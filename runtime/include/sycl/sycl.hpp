@@ -122,6 +122,8 @@
 #if __cplusplus >= 202002L
 #include <span>
 #endif
+
+#include <sycl/detail/ur.hpp>
 #endif
 
 #if __has_attribute(falx_external)

@@ -18,3 +18,10 @@ int main() {
   return std::count(roots[4].begin(), roots[4].end(), std::optional(2.0).value());
 #endif
 }
+
+// oneMath's sparse back ends count on these of DPC++'s own names.
+#ifdef AS_DPCPP
+ur_context_handle_t runtime_context;
+HIPcontext hip_context;
+using sycl::detail::pi::contextSetExtendedDeleter;
+#endif
