@@ -1,5 +1,6 @@
 // The functions of falx/device.h.
 #include "runtime/api/Entry.h"
+#include "runtime/programs/registry/Registry.h"
 
 #include <algorithm>
 
@@ -49,6 +50,15 @@ int falx_device_has(falx_device *device, falx_aspect aspect) { return unwrap(dev
 
 falx_error *falx_device_query(falx_device *device, falx_query query, uint64_t *answer) {
   return enter([&] { return deliver(unwrap(device).query(query), answer); });
+}
+
+uint32_t falx_device_expected_sub_group_sizes(const falx_device *device) {
+  const RuntimeCall Call;
+  const falx_device_facts &Facts = unwrap(device).facts();
+  if (Call.isRefused() || unwrap(device).backend().facts().Platform.backend == FALX_BACKEND_CPU)
+    return Facts.sub_group_sizes;
+  const std::uint32_t Required = registry::requiredSubGroupSizes() & Facts.sub_group_sizes;
+  return Facts.default_sub_group_size | (Required & Facts.default_sub_group_size ? 0 : Required);
 }
 
 int falx_device_reaches_peer(falx_device *device, falx_device *peer, int atomics) {

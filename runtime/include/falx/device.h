@@ -139,6 +139,9 @@ FALX_API falx_platform *falx_device_platform(const falx_device *device);
 FALX_API const falx_device_facts *falx_device_describe(const falx_device *device);
 FALX_API int falx_device_has(falx_device *device, falx_aspect aspect);
 FALX_API falx_error *falx_device_query(falx_device *device, falx_query query, uint64_t *answer);
+/* The part of `sub_group_sizes` to show a program that expects a GPU to have one size. That is the
+ * default, unless some kernel in the process requires another and none requires the default. */
+FALX_API uint32_t falx_device_expected_sub_group_sizes(const falx_device *device);
 
 /* Whether kernels of `device` can be let use the device memory of `peer`, and with `atomics` not 0
  * whether their atomics work there. */

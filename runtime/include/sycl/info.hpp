@@ -114,9 +114,14 @@ struct max_num_sub_groups {
 struct sub_group_sizes {
   using return_type = std::vector<std::size_t>;
   template <typename List = return_type> static List get(const sycl::device &subject) {
+#ifdef __FALX_DPCPP_DIALECT__
+    const std::uint32_t listed = falx_device_expected_sub_group_sizes(detail::impl::of(subject));
+#else
+    const std::uint32_t listed = detail::facts_of(subject).sub_group_sizes;
+#endif
     List sizes;
     for (std::uint32_t size = 1; size != 0; size *= 2)
-      if (detail::facts_of(subject).sub_group_sizes & size)
+      if (listed & size)
         sizes.push_back(size);
     return sizes;
   }

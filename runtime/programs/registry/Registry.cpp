@@ -7,6 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <bit>
 #include <map>
 #include <span>
 #include <unordered_map>
@@ -36,9 +37,20 @@ public:
     return nullptr;
   }
 
+  std::uint32_t requiredSubGroupSizes() {
+    if (!SubGroupSizes) {
+      SubGroupSizes = 0;
+      for (const falx_kernel_record &Each : std::span(Record.kernels, Record.kernel_count))
+        if (std::has_single_bit(Each.sub_group_size))
+          *SubGroupSizes |= Each.sub_group_size;
+    }
+    return *SubGroupSizes;
+  }
+
   const falx_module_record &Record;
 
 private:
+  std::optional<std::uint32_t> SubGroupSizes;
   std::unordered_map<std::string_view, const falx_kernel_record *> ByName;
 };
 
@@ -135,6 +147,14 @@ std::size_t kernelCount() {
   for (const auto &[Serial, Each] : state().Modules)
     Count += Each.Record.kernel_count;
   return Count;
+}
+
+std::uint32_t requiredSubGroupSizes() {
+  std::uint32_t Sizes = 0;
+  const std::lock_guard Lock(state().Mutex);
+  for (auto &[Serial, Each] : state().Modules)
+    Sizes |= Each.requiredSubGroupSizes();
+  return Sizes;
 }
 
 std::optional<Site> definitionOf(const KernelIdentity &Kernel) {

@@ -40,6 +40,8 @@ Result<const KernelIdentity *> findKernel(const char *Symbol);
 std::vector<const KernelIdentity *> allKernels();
 /// How many that would list.
 std::size_t kernelCount();
+/// The sum of the distinct sub-group sizes that any of them requires.
+std::uint32_t requiredSubGroupSizes();
 
 /// The earliest definition that is still loaded.
 std::optional<Site> definitionOf(const KernelIdentity &Kernel);
