@@ -12,6 +12,9 @@ namespace {
 constexpr const char *DeviceFlags[] = {"-triple", "amdgcn-amd-amdhsa", "-fsycl-is-device", "-x",
                                        "c++", "-O2", "-disable-free", "-discard-value-names",
                                        "-fno-caret-diagnostics",
+                                       // All but one work-item may pass an uninitialised value to a
+                                       // broadcast, as CUDA allows. LLVM must not rule that out.
+                                       "-no-enable-noundef-analysis",
                                        // ROCm before 6.3 loads no later version.
                                        "-mcode-object-version=5"};
 

@@ -9,6 +9,8 @@ set(device_flags
     -fno-math-errno -ffp-contract=off
     -Wall -Wextra $<$<BOOL:${FALX_WARNINGS_AS_ERRORS}>:-Werror>
     -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/runtime/include)
+# As in the device pass, an argument may be uninitialised: a shuffle ignores most lanes' values.
+list(APPEND device_flags -Xclang -no-enable-noundef-analysis)
 # The flags are in a file so that scripts/lint can read them too. It needs some Instructions.h.
 list(APPEND device_flags -idirafter${CMAKE_CURRENT_SOURCE_DIR}/cpu)
 file(GENERATE OUTPUT flags CONTENT "\"$<JOIN:$<FILTER:${device_flags},INCLUDE,.>,\" \">\"")
