@@ -79,8 +79,10 @@ Error lower(Unit &Work, const Vendor &Gpu) {
       K.Facts.ItemsPerThread = chooseItemsPerThread(K);
     }
     buildEntry(K, Gpu);
-    if (Tune && K.Traits.Kind == FALX_KERNEL_ND_RANGE)
+    if (Tune && K.Traits.Kind == FALX_KERNEL_ND_RANGE) {
+      keepLockstepExchanges(*K.Entry);
       specializeForAlignedRows(*K.Entry);
+    }
   }
   return Error::success();
 }

@@ -40,6 +40,10 @@ llvm::MDNode *loopHint(llvm::LLVMContext &Context, llvm::StringRef Name);
 /// Turns each copy of a small struct from memory to memory into loads and stores.
 void expandStructCopies(llvm::Function &Entry);
 
+/// Makes local memory volatile in each tree reduction or scan that has no barrier, and gives all
+/// volatile accesses to local memory its address space.
+void keepLockstepExchanges(llvm::Function &Entry);
+
 /// Adds a faster copy of an nd-range entry that reads along the rows of a local accessor.
 void specializeForAlignedRows(llvm::Function &Entry);
 
