@@ -154,6 +154,19 @@ void accessor_from_host_accessor() {
   EXPECT(view[0] == 3);
 }
 
+// What a port from CUDA leaves behind when its three dimensions are cut down to one.
+void last_dimension_of_one(sycl::queue &queue, int *out) {
+  queue
+      .parallel_for(sycl::nd_range<1>(24, 8),
+                    [=](sycl::nd_item<1> item) {
+                      out[item.get_global_id(0)] = 100 * item.get_local_range(2) +
+                                                   10 * item.get_group(2) + item.get_local_id(2);
+                    })
+      .wait();
+  for (int id = 0; id < 24; ++id)
+    EXPECT(out[id] == 800 + id / 8 * 10 + id % 8);
+}
+
 int main(int argc, char **) {
   sycl::queue queue(
       sycl::property_list{oneapi::property::queue::discard_events(),
@@ -168,5 +181,6 @@ int main(int argc, char **) {
   chosen_group_size(queue, out);
   devices(queue.get_device());
   accessor_from_host_accessor();
+  last_dimension_of_one(queue, out);
   sycl::free(out, queue);
 }

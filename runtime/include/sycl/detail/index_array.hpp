@@ -60,12 +60,17 @@ template <typename Derived, int Dimensions> class index_array {
     }
   }
 
+  /// Programs ported from CUDA often ask a one-dimensional item for dimension 2, which was its x.
+  static constexpr int slot(int dimension) noexcept { return Dimensions == 1 ? 0 : dimension; }
+
 public:
   static constexpr int dimensions = Dimensions;
 
-  constexpr std::size_t get(int dimension) const noexcept { return elements[dimension]; }
-  constexpr std::size_t &operator[](int dimension) noexcept { return elements[dimension]; }
-  constexpr std::size_t operator[](int dimension) const noexcept { return elements[dimension]; }
+  constexpr std::size_t get(int dimension) const noexcept { return elements[slot(dimension)]; }
+  constexpr std::size_t &operator[](int dimension) noexcept { return elements[slot(dimension)]; }
+  constexpr std::size_t operator[](int dimension) const noexcept {
+    return elements[slot(dimension)];
+  }
 
   template <typename T, if_index_operand<T, Derived> = 0>
   friend constexpr bool operator==(const Derived &lhs, const T &rhs) noexcept {
