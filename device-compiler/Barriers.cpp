@@ -9,6 +9,11 @@ using namespace llvm;
 
 namespace falx::compiler {
 
+bool isConvergent(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->isConvergent();
+}
+
 void makeBarriersOpaque(Function &F) {
   for (Instruction &I : instructions(F))
     if (factsOf(calledBuiltin(I)).CalledBy != Callers::AnyItem || I.isAtomic())

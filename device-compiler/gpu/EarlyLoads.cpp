@@ -1,5 +1,6 @@
 #include "device-compiler/gpu/EarlyLoads.h"
 
+#include "device-compiler/Barriers.h"
 #include "device-compiler/Retarget.h"
 #include "device-compiler/gpu/Aliasing.h"
 
@@ -11,11 +12,6 @@ using namespace llvm;
 namespace falx::compiler::gpu {
 
 static constexpr unsigned Late = EarlyLoads::MostDepth + 1;
-
-static bool isConvergent(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->isConvergent();
-}
 
 /// Whether `I` depends on nothing but its operands and the kernel's parameters.
 static bool isPure(const Instruction &I) {

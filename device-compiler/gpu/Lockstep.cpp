@@ -3,6 +3,7 @@
 // Code ported from CUDA exchanges values through local memory with no barrier, and often loses its
 // `volatile` on the way. That is a data race, but it works while the loop's length is unknown. Once
 // specialisation has unrolled the loop, LLVM or the driver may read a value before it is stored.
+#include "device-compiler/Barriers.h"
 #include "device-compiler/Pointers.h"
 #include "device-compiler/Retarget.h"
 #include "device-compiler/gpu/Lowering.h"
@@ -30,13 +31,9 @@ static bool hasGeometricCounter(const Loop &L) {
 }
 
 static bool synchronisesEveryTurn(const Loop &L, const DominatorTree &Dominators) {
-  const auto Synchronises = [](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    return Call && Call->isConvergent();
-  };
   const BasicBlock *Latch = L.getLoopLatch();
   return Latch && any_of(L.blocks(), [&](const BasicBlock *Block) {
-           return Dominators.dominates(Block, Latch) && any_of(*Block, Synchronises);
+           return Dominators.dominates(Block, Latch) && any_of(*Block, isConvergent);
          });
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/submit/Request.h"
 
 #include "runtime/submit/LaunchChecks.h"
+#include "runtime/submit/Slots.h"
 #include "runtime/submit/SpareLocalMemory.h"
 
 #include <cstring>
@@ -28,13 +29,6 @@ CommandKind Request::kind() const {
   default:
     return CommandKind::Empty;
   }
-}
-
-/// A slot may lie at any offset of a packed argument.
-template <typename Slot> static Slot readSlot(const KernelWork &Kernel, std::uint32_t Offset) {
-  Slot Value;
-  std::memcpy(&Value, Kernel.Argument.data() + Offset, sizeof Value);
-  return Value;
 }
 
 Status Request::prepare(Work &Job) {
@@ -171,12 +165,12 @@ Status Request::checkSlots(KernelWork &Kernel) {
       Kernel.ScratchOffset = Slot.offset;
     } else if (Slot.kind == FALX_SLOT_LOCAL_ACCESSOR) {
       if (Kernel.Kind != FALX_KERNEL_ND_RANGE &&
-          readSlot<falx_local_slot>(Kernel, Slot.offset).size != 0)
+          readSlot<falx_local_slot>(Kernel.Argument.data(), Slot.offset).size != 0)
         return {FALX_ERRC_KERNEL_ARGUMENT,
                 cannotLaunch(Record) + "it holds a local accessor, and has no work-groups. Launch "
                                        "it with an nd_range."};
     } else if (const falx_access *Accessor =
-                   readSlot<falx_accessor_slot>(Kernel, Slot.offset).access;
+                   readSlot<falx_accessor_slot>(Kernel.Argument.data(), Slot.offset).access;
                Accessor && !useOf(Accessor)) {
       return {FALX_ERRC_KERNEL_ARGUMENT, cannotLaunch(Record) +
                                              "it holds an accessor that its command group does not "
@@ -191,7 +185,7 @@ void Request::bindKernel(KernelWork &Kernel) const {
   for (const falx_slot_record &Slot : std::span(Record.slots, Record.slot_count)) {
     if (Slot.kind != FALX_SLOT_ACCESSOR)
       continue;
-    auto Value = readSlot<falx_accessor_slot>(Kernel, Slot.offset);
+    auto Value = readSlot<falx_accessor_slot>(Kernel.Argument.data(), Slot.offset);
     Value.data = Value.access ? useOf(Value.access)->Data : nullptr;
     std::memcpy(Kernel.Argument.data() + Slot.offset, &Value, sizeof Value);
   }

@@ -1,6 +1,7 @@
 #include "runtime/submit/SpareLocalMemory.h"
 
-#include <cstring>
+#include "runtime/submit/Slots.h"
+
 #include <ranges>
 
 namespace falx {
@@ -12,8 +13,7 @@ static bool endsInOrder(const falx_kernel_command &Wanted) {
        std::span(Record.slots, Record.slot_count) | std::views::reverse) {
     if (Slot.kind != FALX_SLOT_LOCAL_ACCESSOR)
       continue;
-    falx_local_slot Last;
-    std::memcpy(&Last, static_cast<const std::byte *>(Wanted.argument) + Slot.offset, sizeof Last);
+    const auto Last = readSlot<falx_local_slot>(Wanted.argument, Slot.offset);
     return Last.offset + Last.size == Wanted.local_bytes;
   }
   return true;
